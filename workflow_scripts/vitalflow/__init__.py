@@ -1,0 +1,1 @@
+"""Benchmarks of contactless heart and breathing rate from video and radar."""

@@ -1,0 +1,88 @@
+"""A method's recipe: what it takes, what it gives, which code it is and how it trains."""
+
+from typing import Any, Literal, Self
+
+from pydantic import ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
+
+from vitalflow.names import Modality, Output
+from vitalflow.options import Options
+
+
+class Code(Options):
+    """A dotted path, so that planning imports nothing. Every other key is an argument."""
+
+    model_config = ConfigDict(extra="allow")
+
+    code: str
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return dict(self.model_extra or {})
+
+
+class Training(Options):
+    labels: list[Output] = []
+    """What the objective reads. A clip needs the first; the others may be NaN. With none, the
+    run never opens a reference."""
+    label_form: Literal["standardised", "diff", "minmax"] = "standardised"
+    """How wave labels are scaled. Waves trained as `diff` are integrated after prediction."""
+    optimiser: Literal["adam", "adamw"] = "adam"
+    learning_rate: PositiveFloat
+    """The peak, where there is a schedule."""
+    weight_decay: float = Field(0.0, ge=0)
+    schedule: Literal["constant", "one_cycle", "warmup", "halving"] = "constant"
+    schedule_period: PositiveInt = 1
+    """Steps of `warmup`, or epochs between each `halving`."""
+    batch_size: PositiveInt
+    epochs: PositiveInt | None = None
+    steps: PositiveInt | None = None
+    """Takes the place of `epochs` when both are set."""
+    stride_frames: PositiveInt | None = None
+    """Distance between the starts of training clips. By default they do not overlap."""
+    sampler: Literal["shuffled", "one_per_recording"] = "shuffled"
+    """`one_per_recording` fills a batch with clips at random places in different recordings."""
+    select: Literal["last", "validation_loss", "validation_hr_rmse"] = "last"
+    """Which weights are kept."""
+    start_from: str | None = None
+    """`imagenet`, or the path of a file of weights. By default training starts at random."""
+
+    @model_validator(mode="after")
+    def _has_a_length(self) -> Self:
+        if self.epochs is None and self.steps is None:
+            raise ValueError("set epochs or steps")
+        return self
+
+
+class Prediction(Options):
+    hop_frames: PositiveInt | None = None
+    """Distance between clips. Overlapping clips are cross-faded. By default they abut."""
+    standardise: bool = False
+    """Z-score each clip's wave before joining, for objectives that leave its scale free."""
+
+
+class Recipe(Options):
+    title: str
+    citation: str
+    modalities: list[Modality]
+    declines: dict[Modality, str] = {}
+    """Why the method cannot use a modality that users may expect it to."""
+    outputs: list[Output]
+    reconstructed: bool = False
+    """There was no reference implementation to check it against."""
+    departures: list[str] = []
+    """Where it knowingly differs from its paper or reference, a sentence each."""
+    model: Code | None = None
+    """A function if there is no training, else a network. Only `constant` has none."""
+    stmap: str | None = None
+    """The STMap that the input is cut from."""
+    input: Code | None = None
+    objective: Code | None = None
+    training: Training | None = None
+    prediction: Prediction = Prediction()
+
+    @model_validator(mode="after")
+    def _trains_or_not(self) -> Self:
+        parts = [self.input, self.objective, self.training]
+        if any(parts) and not all([*parts, self.model]):
+            raise ValueError("a trained method needs model, input, objective and training")
+        return self

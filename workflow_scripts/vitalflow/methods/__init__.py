@@ -1,0 +1,1 @@
+"""One file per method; each is named by its recipe in `config/methods`."""

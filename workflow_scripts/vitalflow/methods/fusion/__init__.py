@@ -1,0 +1,1 @@
+"""Networks on more than one sensor."""

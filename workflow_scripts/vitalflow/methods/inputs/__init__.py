@@ -1,0 +1,1 @@
+"""How clips of a prepared recording become network inputs."""

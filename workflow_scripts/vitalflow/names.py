@@ -1,0 +1,30 @@
+"""The vocabulary that all stages share."""
+
+from typing import Literal
+
+Sensor = Literal["rgb", "nir", "mmwave"]
+Modality = Literal["rgb", "nir", "mmwave", "rgb+mmwave"]
+Task = Literal["hr", "rr"]
+
+# Contact signals: three waves, then the values that a device reports.
+Signal = Literal["pulse", "ecg", "breath", "device_hr", "device_rr", "spo2"]
+
+# What a method can give, and likewise the labels that it can train on.
+Output = Literal["pulse_wave", "ecg_wave", "breath_wave", "hr_bpm", "rr_bpm"]
+
+TASK_OF_OUTPUT: dict[Output, Task] = {
+    "pulse_wave": "hr",
+    "ecg_wave": "hr",
+    "breath_wave": "rr",
+    "hr_bpm": "hr",
+    "rr_bpm": "rr",
+}
+SIGNAL_OF_WAVE: dict[Output, Signal] = {
+    "pulse_wave": "pulse",
+    "ecg_wave": "ecg",
+    "breath_wave": "breath",
+}
+
+
+def sensors_of(modality: str) -> list[str]:
+    return modality.split("+")

@@ -1,0 +1,56 @@
+"""A prepared recording: memory-mapped arrays on one uniform clock that starts at 0 s.
+
+Every recording has
+
+- `valid` (frames,) bool: the sensor saw the subject;
+- `gap` (frames,) bool: the clock has a hole here, so the frame was filled in.
+
+Video adds, with C = 3 (RGB order) or 1 (grey),
+
+- `crops` (frames, 128, 128, C) uint8: a square of 1.5 times the face;
+- `boxes` (frames, 4) float32: that square in the upright frame, as x, y, width, height;
+- `landmarks` (frames, points, 2) float32: x and y within the crop;
+- `traces` (frames, C) float32: the mean colour of the face, 0-255;
+- `stmap` (frames, regions, C) float32, once an STMap has been made.
+
+Radar adds
+
+- `cube` (frames, Doppler 8, angle 16, range 8) complex64.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from vitalflow.storage import read_json, write_json
+
+_ABOUT = "about.json"
+
+
+def write_about(folder: Path, rate_hz: float, frames: int, **facts: Any) -> None:
+    """Complete a folder of `<name>.npy` arrays. `facts` is what preparation found out."""
+    write_json(folder / _ABOUT, {"rate_hz": rate_hz, "frames": frames, **facts})
+
+
+class Prepared:
+    """Reads one recording's folder. Arrays made by later rules lie in `derived` folders."""
+
+    def __init__(self, folder: Path, derived: Sequence[Path] = ()) -> None:
+        self.folder = folder
+        self.about: dict[str, Any] = read_json(folder / _ABOUT)
+        self.rate_hz: float = self.about["rate_hz"]
+        self.frames: int = self.about["frames"]
+        self._files = {path.stem: path for f in (folder, *derived) for path in f.glob("*.npy")}
+
+    @property
+    def duration_s(self) -> float:
+        return self.frames / self.rate_hz
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._files
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        # Mapped anew each time, so that thousands of recordings hold no descriptors or pages.
+        return np.load(self._files[name], mmap_mode="r")

@@ -1,0 +1,1 @@
+"""Raw captures, the radar cube and localisation."""

@@ -1,0 +1,1 @@
+"""Per-window scores, metrics and intervals."""

@@ -1,0 +1,1 @@
+"""Filters, rate read-outs and reference signals."""

@@ -1,0 +1,1 @@
+"""Synthetic drivers, written in the datasets' real layouts."""

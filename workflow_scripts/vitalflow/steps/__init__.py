@@ -1,0 +1,1 @@
+"""One `python -m` entry per workflow rule."""

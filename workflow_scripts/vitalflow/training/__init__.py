@@ -1,0 +1,1 @@
+"""The one training loop, with its objectives, samplers and checkpoints."""

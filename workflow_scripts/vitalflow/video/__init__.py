@@ -1,0 +1,1 @@
+"""Decoding, face tracking, crops and STMaps."""

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+Dataset = Literal["physdrive", "pure", "ubfc", "mmpd", "ibvp", "scamps", "vipl", "v4v", "buaa"]
 Sensor = Literal["rgb", "nir", "mmwave"]
 Modality = Literal["rgb", "nir", "mmwave", "rgb+mmwave"]
 Task = Literal["hr", "rr"]

@@ -35,10 +35,16 @@ def write_about(folder: Path, rate_hz: float, frames: int, **facts: Any) -> None
 
 
 class Prepared:
-    """Reads one recording's folder. Arrays made by later rules lie in `derived` folders."""
+    """Reads one recording's folder. Arrays made by later rules lie in `derived` folders.
 
-    def __init__(self, folder: Path, derived: Sequence[Path] = ()) -> None:
+    For fusion this is the video, and `paired` is the radar, whose clock has the same zero.
+    """
+
+    def __init__(
+        self, folder: Path, derived: Sequence[Path] = (), paired: "Prepared | None" = None
+    ) -> None:
         self.folder = folder
+        self.paired = paired
         self.about: dict[str, Any] = read_json(folder / _ABOUT)
         self.rate_hz: float = self.about["rate_hz"]
         self.frames: int = self.about["frames"]
@@ -54,3 +60,13 @@ class Prepared:
     def __getitem__(self, name: str) -> np.ndarray:
         # Mapped anew each time, so that thousands of recordings hold no descriptors or pages.
         return np.load(self._files[name], mmap_mode="r")
+
+    def flags(self, name: str) -> np.ndarray:
+        """`valid` or `gap` on this clock. Both sensors of a pair must be valid and gapless."""
+        own = np.array(self[name])
+        if self.paired is None:
+            return own
+        frames = (np.arange(self.frames) * self.paired.rate_hz / self.rate_hz).astype(int)
+        other = self.paired[name][np.minimum(frames, self.paired.frames - 1)]
+        beyond = frames >= self.paired.frames
+        return own & other & ~beyond if name == "valid" else own | other | beyond

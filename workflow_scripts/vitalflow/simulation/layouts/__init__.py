@@ -1,0 +1,1 @@
+"""One writer per dataset, in the layout of its download."""

@@ -1,0 +1,68 @@
+"""A recording's stored face crops, at the size that a network wants."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from vitalflow.prepared import Prepared
+
+# Up to this side, a float32 frame is smaller than the stored one, and worth keeping.
+_LARGEST_KEPT_PX = 48
+_KEPT_BYTES = 256 * 2**20
+_BLOCK_FRAMES = 32
+
+
+def resize_by_area(frames: Tensor, size_px: int, crop_share: float = 1.0) -> Tensor:
+    """The middle of square (..., y, x, channels) frames, as unrounded float32 area means."""
+    stored_px = frames.shape[-2]
+    if size_px == stored_px and crop_share == 1:
+        return frames.float()
+    half_px = stored_px * crop_share / 2
+    edges = stored_px / 2 + torch.linspace(-half_px, half_px, size_px + 1, device=frames.device)
+    pixels = torch.arange(stored_px, device=frames.device)
+    weights = (edges[:, None] - pixels).clamp(0, 1).diff(dim=0)
+    weights /= weights.sum(1, keepdim=True)
+    with torch.autocast(frames.device.type, enabled=False):
+        rows = (weights @ frames.float().flatten(-2)).unflatten(-1, frames.shape[-2:])
+        return (rows.mT.contiguous() @ weights.T).mT.contiguous()
+
+
+class Frames:
+    """Reads frames on the CPU, and finishes a batch of them on the device.
+
+    Large frames travel as stored and are resized on the device. Small ones would take longer to
+    resize than to train on, so they are resized as they are first read, and kept.
+    """
+
+    def __init__(self, size_px: int, crop_share: float) -> None:
+        self.size_px = size_px
+        self.crop_share = crop_share
+        self._resizes_on_reading = size_px <= _LARGEST_KEPT_PX
+        self._blocks: dict[tuple[Path, int], np.ndarray] = {}
+
+    def read(self, recording: Prepared, indices: np.ndarray) -> np.ndarray:
+        """The frames at rising `indices`, which lie close together."""
+        if not self._resizes_on_reading:
+            return np.asarray(recording["crops"][indices])
+        first, last = indices[[0, -1]] // _BLOCK_FRAMES
+        blocks = [self._block(recording, number) for number in range(first, last + 1)]
+        return np.concatenate(blocks)[indices - first * _BLOCK_FRAMES]
+
+    def finish(self, frames: Tensor) -> Tensor:
+        return frames if self._resizes_on_reading else self.resize(frames)
+
+    def resize(self, stored: Tensor) -> Tensor:
+        return resize_by_area(stored, self.size_px, self.crop_share)
+
+    def _block(self, recording: Prepared, number: int) -> np.ndarray:
+        key = (recording.folder, number)
+        if key in self._blocks:
+            return self._blocks[key]
+        stored = recording["crops"][number * _BLOCK_FRAMES : (number + 1) * _BLOCK_FRAMES]
+        block = self.resize(torch.tensor(stored)).numpy()
+        # Nothing is evicted: every epoch reads every clip, so no block is more use than another.
+        if (len(self._blocks) + 1) * _BLOCK_FRAMES * block[0].nbytes <= _KEPT_BYTES:
+            self._blocks[key] = block
+        return block

@@ -1,0 +1,178 @@
+"""When each frame of a video or image folder was taken, found without decoding."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from vitalflow.datasets.recording import ImageFolder, VideoFile
+from vitalflow.errors import BadData
+
+if TYPE_CHECKING:
+    from av.container import InputContainer
+    from av.video.stream import VideoStream
+
+MAX_SIDE_PX = 4096
+MAX_DURATION_S = 4 * 3600
+_MAX_FRAMES = 2_000_000
+
+# Containers that hold their own frames. Playlists and scripts, which name other files or
+# hosts, are left out.
+_CONTAINERS = "mov,matroska,avi,mpegts,mpeg,flv,asf,ogg,mxf,nut,yuv4mpegpipe"
+_IMAGE_SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".pgm", ".ppm", ".webp"}
+_NUMBER = re.compile(r"(\d+)")
+# Headers round their durations, and count the last frame's length in different ways.
+_HEADER_SLACK_S = 1.0
+# Loggers start and stop a few frames apart from the camera.
+_TIMES_FILE_SLACK = 0.05
+
+
+def frame_times_s(source: VideoFile | ImageFolder) -> np.ndarray:
+    """Each frame's time since the first, in order.
+
+    Where a times file is a little shorter than its video, the last frames have no time and are
+    left out.
+    """
+    if isinstance(source, ImageFolder):
+        times_s = _image_times_s(source)
+    else:
+        times_s = video_times_s(source, container_times_s(source.path))
+    return _checked(source.path, times_s)
+
+
+def video_times_s(source: VideoFile, stamped_s: np.ndarray) -> np.ndarray:
+    """The true times of the frames that the container stamps with `stamped_s`."""
+    if source.times_file is not None:
+        times_s = _logged_times_s(source.times_file, len(stamped_s))
+    elif source.rate_hz is not None:
+        times_s = np.arange(len(stamped_s)) / source.rate_hz
+    else:
+        times_s = stamped_s
+    return _checked(source.path, times_s)
+
+
+def frame_interval_s(times_s: np.ndarray) -> float:
+    """The usual time between frames."""
+    return float(np.median(np.diff(times_s)))
+
+
+def image_files(folder: Path) -> list[Path]:
+    """The folder's images, in the numeric order of their names."""
+    try:
+        paths = list(folder.iterdir())
+    except OSError as error:
+        raise BadData(f"cannot list {folder}: {error.strerror}") from error
+    images = [
+        path
+        for path in paths
+        if path.suffix.lower() in _IMAGE_SUFFIXES
+        and not path.name.startswith(".")
+        and _NUMBER.search(path.stem)
+    ]
+    return sorted(images, key=lambda path: (_numbers_in_name(path), path.name))
+
+
+def check_frame_size(path: Path, width: int, height: int) -> None:
+    if max(width, height) > MAX_SIDE_PX:
+        raise BadData(f"{path} is {width}×{height}; the limit is {MAX_SIDE_PX} pixels a side")
+
+
+@contextmanager
+def open_video(path: Path) -> Iterator[tuple["InputContainer", "VideoStream"]]:
+    """A local file and its video stream. FFmpeg's errors in the block become `BadData`."""
+    import av
+
+    if not path.is_file():
+        raise BadData(f"{path} is not a file")
+    options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"}
+    try:
+        # An absolute path cannot be mistaken for a protocol, whatever colons it holds.
+        with av.open(str(path.absolute()), options=options, metadata_errors="ignore") as container:
+            stream = container.streams.best("video")
+            if not isinstance(stream, av.VideoStream) or stream.codec_context is None:
+                raise BadData(f"{path} holds no video that can be decoded")
+            check_frame_size(path, stream.width, stream.height)
+            yield container, stream
+    except av.FFmpegError as error:
+        raise BadData(
+            f"{path} is damaged, cut short, or not a video such as MP4, AVI, MKV or WebM "
+            f"({error.strerror})"
+        ) from error
+
+
+def container_times_s(path: Path) -> np.ndarray:
+    """The sorted timestamps of the frames that a player shows, on the container's own clock."""
+    with open_video(path) as (container, stream):
+        shown: list[int | None] = []
+        stored: list[int | None] = []
+        packets = 0
+        end_s = 0.0
+        for packet in container.demux():
+            stamp = packet.dts if packet.pts is None else packet.pts
+            if stamp is not None and packet.time_base:
+                end_s = max(end_s, (stamp + (packet.duration or 0)) * float(packet.time_base))
+            if packet.stream.index != stream.index or not packet.size:
+                continue
+            packets += 1
+            if packets > _MAX_FRAMES:
+                raise BadData(f"{path} has more frames than the limit of {_MAX_FRAMES:,}")
+            if not packet.is_discard:
+                shown.append(packet.pts)
+                stored.append(packet.dts)
+
+        promised_s = (container.duration or 0) / 1e6
+        if packets < stream.frames and stream.average_rate:
+            promised_s = max(promised_s, float(stream.frames / stream.average_rate))
+        if promised_s > end_s + _HEADER_SLACK_S:
+            raise BadData(f"{path} is cut short: it holds {end_s:.1f} s of {promised_s:.1f} s")
+        # AVI stamps only the order of storage, which has the same spacing.
+        stamps = stored if None in shown or container.format.name == "avi" else shown
+        if None in stamps or not stream.time_base:
+            raise BadData(f"{path} has frames without timestamps")
+        return np.sort(np.array(stamps, dtype=np.int64)) * float(stream.time_base)
+
+
+def _numbers_in_name(path: Path) -> list[int]:
+    return [int(digits) for digits in _NUMBER.findall(path.stem)]
+
+
+def _image_times_s(source: ImageFolder) -> np.ndarray:
+    numbers = [_numbers_in_name(path)[-1] for path in image_files(source.path)]
+    if source.name_unit_s is not None:
+        # Nanoseconds since 1970 do not fit a float until the origin is taken away.
+        return np.array([float(number - numbers[0]) for number in numbers]) * source.name_unit_s
+    assert source.rate_hz is not None
+    # In a folder numbered 1, 2, 3, a missing number is a missing frame, not a shorter video.
+    steps = np.diff(np.array(numbers, dtype=np.float64))
+    if len(steps) and steps.min() == np.median(steps) == 1:
+        return np.append(0, np.cumsum(steps)) / source.rate_hz
+    return np.arange(len(numbers)) / source.rate_hz
+
+
+def _logged_times_s(path: Path, frames: int) -> np.ndarray:
+    try:
+        lines = path.read_text(encoding="utf-8-sig").split()
+        times_s = np.array(lines, dtype=np.float64) / 1000
+    except (OSError, ValueError) as error:
+        raise BadData(f"{path} must hold one time in milliseconds per line: {error}") from error
+    if abs(len(times_s) - frames) > max(2, _TIMES_FILE_SLACK * frames):
+        raise BadData(f"{path} lists {len(times_s)} times, but its video has {frames} frames")
+    if not np.isfinite(times_s).all() or (np.diff(times_s) < 0).any():
+        raise BadData(f"the times in {path} do not increase")
+    return times_s[:frames]
+
+
+def _checked(path: Path, times_s: np.ndarray) -> np.ndarray:
+    if len(times_s) < 2:
+        raise BadData(f"{path} has fewer than two frames")
+    times_s = times_s - times_s[0]
+    if frame_interval_s(times_s) <= 0 or (np.diff(times_s) < 0).any():
+        raise BadData(f"the frame times of {path} do not increase")
+    if times_s[-1] > MAX_DURATION_S:
+        raise BadData(
+            f"{path} lasts {times_s[-1] / 3600:.1f} h; the limit is {MAX_DURATION_S // 3600} h"
+        )
+    return times_s

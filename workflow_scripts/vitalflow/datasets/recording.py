@@ -2,15 +2,20 @@
 
 A reader is a module with
 
+    TITLE: str
+    STRATA: tuple[str, ...]  # Conditions of a subject that splits balance, most important first.
+    DEVICE_RATE_IS_REFERENCE: bool
     def scan(roots: Sequence[Path]) -> Scan
-    def read_signals(recording: Recording) -> dict[Signal, Wave]
+    def read_signals(recording: Recording, problems: list[Problem] | None) -> dict[Signal, Wave]
 
 `read_signals` gives the highest-rate readable copy of each contact signal, on the recording's
-clock, whose zero is the first frame. A signal that is absent is left out.
+clock, whose zero is the first frame. A signal that is absent is left out. So is one whose file
+is unreadable; the reason is appended to `problems`, which is optional.
 """
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from vitalflow.names import Sensor
 
@@ -22,6 +27,8 @@ class VideoFile:
     # milliseconds per frame, or else the true rate.
     times_file: Path | None = None
     rate_hz: float | None = None
+    # Each source names its kind, since JSON could not otherwise tell them apart.
+    kind: Literal["video"] = "video"
 
 
 @dataclass(frozen=True)
@@ -34,6 +41,29 @@ class ImageFolder:
     name_unit_s: float | None = None
     # The images are already tight face crops, so there is no context to cut away.
     aligned: bool = False
+    kind: Literal["images"] = "images"
+
+
+@dataclass(frozen=True)
+class MatVideo:
+    """Frames held in one variable of a MAT file, as (time, row, column, RGB)."""
+
+    path: Path
+    variable: str
+    rate_hz: float = 30.0
+    kind: Literal["mat_video"] = "mat_video"
+
+
+@dataclass(frozen=True)
+class StmapImage:
+    """A ready-made STMap: an RGB picture with one row per face region and one column per frame.
+
+    Each row and channel is already scaled to 0–255, so absolute colour is lost.
+    """
+
+    path: Path
+    rate_hz: float = 30.0
+    kind: Literal["stmap"] = "stmap"
 
 
 @dataclass(frozen=True)
@@ -41,6 +71,7 @@ class RadarClip:
     """A ready-made cube in a MAT file, as in PhysDrive's public release."""
 
     path: Path
+    kind: Literal["radar_clip"] = "radar_clip"
 
 
 @dataclass(frozen=True)
@@ -53,9 +84,10 @@ class RadarCapture:
     # The recording's zero, counted from the first frame of the stream. It may be negative.
     start_s: float = 0.0
     duration_s: float | None = None
+    kind: Literal["radar_capture"] = "radar_capture"
 
 
-Source = VideoFile | ImageFolder | RadarClip | RadarCapture
+Source = VideoFile | ImageFolder | MatVideo | StmapImage | RadarClip | RadarCapture
 
 
 @dataclass(frozen=True)

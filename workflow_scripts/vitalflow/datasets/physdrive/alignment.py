@@ -1,0 +1,81 @@
+"""Finds where a video starts in the recorder's CSV, from the per-frame copies of its signals."""
+
+import numpy as np
+
+from vitalflow.errors import BadData
+from vitalflow.names import Signal
+from vitalflow.signals.series import Wave
+
+_GRID_HZ = 250.0
+# The copies were filtered, so both sides lose their drift, by a moving mean of this length.
+_BASELINE_S: dict[Signal, float] = {"ecg": 0.4, "breath": 8.0}
+# Any two stretches of steady breathing are somewhat alike, so breathing must match more closely.
+_MIN_CORRELATION: dict[Signal, float] = {"ecg": 0.5, "breath": 0.9}
+_MAINS_PERIOD_S = 0.02
+# Among equally good matches, as for a perfectly regular signal, the smallest shift wins.
+_PENALTY_PER_S = 1e-3
+
+
+def lead_s(recorded: dict[Signal, Wave], copies: dict[Signal, Wave]) -> float:
+    """How long before the copies' zero the recorder's clock starts. Zero if there are no copies."""
+    shared = [signal for signal in _BASELINE_S if signal in recorded and signal in copies]
+    if not shared:
+        return 0.0
+    recorded_count = round(max(recorded[signal].end_s for signal in shared) * _GRID_HZ) + 1
+    copy_count = round(max(copies[signal].end_s for signal in shared) * _GRID_HZ) + 1
+    leads_s = np.arange(1 - copy_count, recorded_count) / _GRID_HZ
+    correlations = {
+        signal: _correlation(
+            _dense(recorded[signal], _BASELINE_S[signal], recorded_count),
+            _sparse(copies[signal], _BASELINE_S[signal], copy_count),
+        )
+        for signal in shared
+    }
+    best = np.argmax(sum(correlations.values()) - _PENALTY_PER_S * np.abs(leads_s))
+    if all(correlations[signal][best] < _MIN_CORRELATION[signal] for signal in shared):
+        reached = ", ".join(f"{signal} {correlations[signal][best]:.2f}" for signal in shared)
+        raise BadData(f"it matches the per-frame labels at no shift (best correlation: {reached})")
+    return float(leads_s[best])
+
+
+def _dense(wave: Wave, baseline_s: float, count: int) -> np.ndarray:
+    samples = _moving_mean(wave, _MAINS_PERIOD_S) - _moving_mean(wave, baseline_s)
+    return np.interp(np.arange(count) / _GRID_HZ, wave.times_s, samples, np.nan, np.nan)
+
+
+def _sparse(wave: Wave, baseline_s: float, count: int) -> np.ndarray:
+    """Samples at their own instants only: an ECG at 30 Hz is aliased and cannot be interpolated."""
+    grid = np.full(count, np.nan)
+    places = np.round(wave.times_s * _GRID_HZ).astype(int).clip(0, count - 1)
+    grid[places] = wave.samples - _moving_mean(wave, baseline_s)
+    return grid
+
+
+def _moving_mean(wave: Wave, span_s: float) -> np.ndarray:
+    known = np.isfinite(wave.samples)
+    half = int(span_s * wave.rate_hz / 2)
+    sums, counts = (
+        np.cumsum(np.pad(values, (half + 1, half)))
+        for values in (np.where(known, wave.samples, 0), known.astype(float))
+    )
+    width = 2 * half + 1
+    means = (sums[width:] - sums[:-width]) / np.maximum(counts[width:] - counts[:-width], 1)
+    return np.where(known, means, np.nan)
+
+
+def _correlation(long: np.ndarray, short: np.ndarray) -> np.ndarray:
+    """At every shift, over the samples that both have. Zero where they overlap too little."""
+    count = len(long) + len(short) - 1
+    size = 1 << count.bit_length()
+
+    def spectra(values: np.ndarray) -> np.ndarray:
+        filled = np.nan_to_num(values)
+        return np.fft.rfft([np.isfinite(values), filled, filled**2], size)
+
+    first, second = spectra(long), spectra(short[::-1])
+    overlap, product, long_energy, short_energy = np.fft.irfft(
+        first[[0, 1, 2, 0]] * second[[0, 1, 0, 2]], size
+    )[:, :count]
+    energy = long_energy * short_energy
+    usable = (overlap >= overlap.max() / 2) & (energy > 1e-9 * energy.max()) & (energy > 0)
+    return np.where(usable, product / np.sqrt(np.where(usable, energy, 1)), 0)

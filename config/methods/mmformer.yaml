@@ -1,0 +1,38 @@
+title: mmFormer
+citation: >-
+  As described by Wang et al. PhysDrive: a multimodal remote physiological measurement dataset for
+  in-vehicle driver monitoring. 2025.
+modalities: [mmwave]
+outputs: [ecg_wave, breath_wave, hr_bpm, rr_bpm]
+departures:
+  - This is the adaptation that PhysDrive runs, not the original network.
+model:
+  code: vitalflow.methods.radar.mmformer.MmFormer
+  width: 32
+  layers: 12
+  heads: 8
+  mixer_width: 32
+input:
+  code: vitalflow.methods.inputs.radar.RadarInput
+  frames: 200
+  angles: 16
+  radar_rate_hz: 20.0
+  second_view: true
+objective: {code: vitalflow.training.objectives.radar.WavesAndRatesLoss}
+training:
+  labels: [hr_bpm, rr_bpm, ecg_wave, breath_wave]
+  label_form: minmax
+  optimiser: adamw
+  learning_rate: 1.0e-4
+  weight_decay: 0.01
+  schedule: warmup
+  schedule_period: 1000
+  batch_size: 100
+  steps: 20000
+  stride_frames: 10
+  select: validation_hr_rmse
+  start_from: null
+reduced:
+  model: {width: 4, layers: 1, heads: 2, mixer_width: 4}
+  input: {angles: 3, second_view: false}
+  training: {steps: 150, batch_size: 16, learning_rate: 1.0e-2, schedule: one_cycle, start_from: null}

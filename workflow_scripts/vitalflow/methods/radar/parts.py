@@ -1,0 +1,66 @@
+"""What PhysDrive's three radar networks have in common."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import torch
+from torch import Tensor, nn
+
+from vitalflow.methods.contract import Batch, RateHead
+from vitalflow.methods.video.limits import check_count
+from vitalflow.radar.transform import DOPPLER_BINS
+
+
+def leaky_relu() -> nn.LeakyReLU:
+    return nn.LeakyReLU(0.3, inplace=True)
+
+
+def normalised(layer: nn.Conv1d | nn.ConvTranspose1d | nn.Conv2d | nn.ConvTranspose2d) -> nn.Module:
+    """A convolution, then batch normalisation and the leaky ReLU."""
+    norm = nn.BatchNorm1d if len(layer.kernel_size) == 1 else nn.BatchNorm2d
+    return nn.Sequential(layer, norm(layer.out_channels), leaky_relu())
+
+
+def doppler_mixer(width: int) -> nn.Sequential:
+    """Reduces the last axis, which holds the Doppler bins, to one value and drops it."""
+    check_count("model.mixer_width", width)
+    return nn.Sequential(
+        nn.Linear(DOPPLER_BINS, width),
+        leaky_relu(),
+        nn.Linear(width, 1),
+        leaky_relu(),
+        nn.Flatten(-2),
+    )
+
+
+def strongest_angle(cubes: Tensor) -> Tensor:
+    """Each clip at its angle of most energy, as (batch, 2, range, frames, Doppler)."""
+    angles = torch.linalg.vector_norm(cubes, dim=(4, 5)).square().sum((1, 2)).argmax(1)
+    picked = cubes[torch.arange(len(cubes), device=cubes.device), :, :, angles]
+    return picked.permute(0, 4, 3, 1, 2)
+
+
+def wave_head(widths: Sequence[int]) -> nn.Sequential:
+    """From (batch, widths[0], frames) to (batch, frames)."""
+    hidden = (normalised(nn.Conv1d(a, b, 11, padding=5, bias=False)) for a, b in pairwise(widths))
+    return nn.Sequential(*hidden, nn.Conv1d(widths[-1], 1, 11, padding=5, bias=False), nn.Flatten())
+
+
+class VitalHeads(nn.Module):
+    """The four outputs, from features as (batch, channels, steps)."""
+
+    def __init__(self, channels: int, ecg: nn.Module, breath: nn.Module) -> None:
+        super().__init__()
+        self.ecg = ecg
+        self.breath = breath
+        self.hr = RateHead(channels, "hr_bpm")
+        self.rr = RateHead(channels, "rr_bpm")
+
+    def forward(self, features: Tensor) -> Batch:
+        pooled = features.mean(2, dtype=self.hr.weight.dtype)
+        return {
+            "ecg_wave": self.ecg(features),
+            "breath_wave": self.breath(features),
+            "hr_bpm": self.hr(pooled),
+            "rr_bpm": self.rr(pooled),
+        }

@@ -1,0 +1,99 @@
+"""ResNet-18 (He et al., CVPR 2016), the trunk of most STMap networks."""
+
+from torch import Tensor, nn
+from torch.nn import functional
+
+from vitalflow.errors import UserError
+from vitalflow.methods.contract import ClipShape, Network
+from vitalflow.methods.video.limits import check_count
+
+
+def start_kaiming(module: nn.Module) -> None:
+    """Redraw the weights of every ordinary convolution, scaled by fan-out."""
+    for layer in module.modules():
+        if isinstance(layer, nn.Conv2d):
+            nn.init.kaiming_normal_(layer.weight, mode="fan_out", nonlinearity="relu")
+
+
+def convolution_unit(
+    inputs: int, outputs: int, stride: tuple[int, int] = (1, 1), bias: bool = False
+) -> nn.Sequential:
+    return nn.Sequential(
+        nn.Conv2d(inputs, outputs, 3, stride, padding=1, bias=bias),
+        nn.BatchNorm2d(outputs),
+        nn.ReLU(inplace=True),
+    )
+
+
+class ResidualBlock(nn.Module):
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__()
+        stride = 1 if inputs == outputs else 2
+        self.conv1 = nn.Conv2d(inputs, outputs, 3, stride, padding=1, bias=False)
+        self.bn1 = nn.BatchNorm2d(outputs)
+        self.conv2 = nn.Conv2d(outputs, outputs, 3, padding=1, bias=False)
+        self.bn2 = nn.BatchNorm2d(outputs)
+        self.downsample = nn.Sequential()
+        if stride > 1:
+            self.downsample.append(nn.Conv2d(inputs, outputs, 1, stride, bias=False))
+            self.downsample.append(nn.BatchNorm2d(outputs))
+
+    def forward(self, features: Tensor) -> Tensor:
+        hidden = self.bn1(self.conv1(features)).relu_()
+        return (self.bn2(self.conv2(hidden)) + self.downsample(features)).relu_()
+
+
+class ResNet18(nn.Module):
+    """Without the classifier, and under torchvision's parameter names.
+
+    Rows and frames shrink 16 times, or 32 with the max-pool. `blocks` is the depth of a stage.
+    """
+
+    def __init__(self, channels: int, width: int, blocks: int, max_pool: bool) -> None:
+        super().__init__()
+        check_count("model.width", width)
+        check_count("model.blocks", blocks)
+        self.max_pool = max_pool
+        self.widths = [width, 2 * width, 4 * width, 8 * width]
+        self.conv1 = nn.Conv2d(channels, width, 7, 2, padding=3, bias=False)
+        self.bn1 = nn.BatchNorm2d(width)
+        self.layer1, self.layer2, self.layer3, self.layer4 = (
+            nn.Sequential(
+                ResidualBlock(inputs, outputs),
+                *(ResidualBlock(outputs, outputs) for _ in range(blocks - 1)),
+            )
+            for inputs, outputs in zip([width, *self.widths[:-1]], self.widths, strict=True)
+        )
+        start_kaiming(self)
+
+    @property
+    def stages(self) -> list[nn.Sequential]:
+        return [self.layer1, self.layer2, self.layer3, self.layer4]
+
+    def forward(self, maps: Tensor) -> list[Tensor]:
+        """The output of each of the four stages."""
+        features = self.bn1(self.conv1(maps)).relu_()
+        if self.max_pool:
+            features = functional.max_pool2d(features, 3, 2, padding=1)
+        return [features := stage(features) for stage in self.stages]
+
+
+class TrunkNetwork(Network):
+    """A network around a ResNet-18, which can therefore start from ImageNet."""
+
+    def __init__(self, shape: ClipShape, width: int, blocks: int, max_pool: bool = False) -> None:
+        super().__init__()
+        self.trunk = ResNet18(shape.channels, width, blocks, max_pool)
+
+    def load_imagenet(self, resnet18: dict[str, Tensor]) -> None:
+        weights = {key: value for key, value in resnet18.items() if not key.startswith("fc.")}
+        if self.trunk.conv1.in_channels == 1 and "conv1.weight" in weights:
+            # The response that the colour filters have to a grey picture.
+            weights["conv1.weight"] = weights["conv1.weight"].sum(1, keepdim=True)
+        try:
+            self.trunk.load_state_dict(weights)
+        except RuntimeError as error:
+            raise UserError(
+                "the ImageNet weights do not fit this network: they need a ResNet-18 of width 64 "
+                "and 2 blocks; at another size, set training.start_from to null"
+            ) from error

@@ -1,0 +1,11 @@
+title: OMIT
+citation: Álvarez Casado and Bordallo López, IEEE Journal of Biomedical and Health Informatics, 2023
+modalities: [rgb]
+declines:
+  nir: It compares colour channels, and infrared video has only one.
+outputs: [pulse_wave]
+departures:
+  - Colour is averaged over the tracked face, not over a fixed box with its background.
+  - It starts afresh after the face has been lost for half a second or more.
+model:
+  code: vitalflow.methods.classical.omit.estimate

@@ -1,0 +1,14 @@
+"""OMIT (Álvarez Casado and Bordallo López, 2023): its QR step removes the first colour seen."""
+
+import numpy as np
+
+from vitalflow.methods.classical.traces import Estimate, colour_pulse, without_direction
+from vitalflow.prepared import Prepared
+
+
+def omit(traces: np.ndarray) -> np.ndarray:
+    return without_direction(traces, traces[0])
+
+
+def estimate(recording: Prepared) -> Estimate:
+    return colour_pulse(recording, omit)

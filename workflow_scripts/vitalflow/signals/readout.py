@@ -1,0 +1,125 @@
+"""Rates from predicted waves. Every scoring job imports this, so it needs NumPy alone."""
+
+import numpy as np
+
+from vitalflow.names import TASK_OF_OUTPUT, Output, Task
+from vitalflow.signals import ecg_rhythm
+from vitalflow.signals.filters import fill_gaps, fourier_band_pass
+from vitalflow.signals.periodicity import Rhythm, read_smooth
+from vitalflow.signals.series import Rates, Wave
+from vitalflow.signals.spans import batches, ratio, sample_spans, span_sums, tile
+
+BAND_BPM: dict[Task, tuple[float, float]] = {"hr": (36.0, 198.0), "rr": (6.0, 36.0)}
+# Few windows of noise reach this, whatever its colour.
+MIN_CONFIDENCE: dict[Task, float] = {"hr": 0.55, "rr": 0.7}
+
+_RHYTHMS: dict[Task, Rhythm] = {
+    "hr": Rhythm(BAND_BPM["hr"][0] / 60, BAND_BPM["hr"][1] / 60, steady_s=10.0, shortest_s=1.5),
+    "rr": Rhythm(BAND_BPM["rr"][0] / 60, BAND_BPM["rr"][1] / 60, steady_s=30.0, shortest_s=5.0),
+}
+# In a long window, a tile this far from the typical one is taken for a misreading.
+_OUTLIER_RATIO = 1.4
+
+
+def read_rates(wave: Wave, output: Output, start_s: np.ndarray, end_s: np.ndarray) -> Rates:
+    """The wave's mean rate in each window, however unsure.
+
+    A window that is flat, mostly missing or too short to hold a cycle gives NaN, with a
+    confidence of 0.
+    """
+    start_s, end_s = np.asarray(start_s, dtype=float), np.asarray(end_s, dtype=float)
+    task = TASK_OF_OUTPUT[output]
+    rhythm = _RHYTHMS[task]
+    bpm, confidence = np.full(len(start_s), np.nan), np.zeros(len(start_s))
+    wanted = np.flatnonzero(_readable(wave, start_s, end_s, rhythm))
+    if len(wanted):
+        inside_s = np.clip([start_s[wanted], end_s[wanted]], wave.start_s, wave.end_s)
+        owner, tile_start_s, tile_end_s = tile(inside_s[0], inside_s[1], 2 * rhythm.steady_s)
+        tile_hz, tile_confidence = _read_tiles(wave, output, tile_start_s, tile_end_s)
+        # A tile without a signal of its own holds only what the filters spread into it.
+        tile_confidence *= _readable(wave, tile_start_s, tile_end_s, rhythm)
+        mean_hz, confidence[wanted] = _join_tiles(owner, tile_hz, tile_confidence)
+        bpm[wanted] = np.clip(60 * mean_hz, *BAND_BPM[task])
+    return Rates(start_s, end_s, bpm, confidence)
+
+
+def average_rates(rates: Rates, start_s: np.ndarray, end_s: np.ndarray) -> Rates:
+    """Each window's mean of the answered spans, weighted by overlap. NaN where there is none."""
+    start_s, end_s = np.asarray(start_s, dtype=float), np.asarray(end_s, dtype=float)
+    answered = np.isfinite(rates.bpm)
+    if not answered.any():
+        return Rates(start_s, end_s, np.full(len(start_s), np.nan))
+    edges_s = np.concatenate([rates.start_s[answered], rates.end_s[answered]]).astype(float)
+    order = np.argsort(edges_s)
+    edges_s = edges_s[order]
+
+    def integral(values: np.ndarray) -> np.ndarray:
+        levels = np.cumsum(np.concatenate([values, -values])[order], dtype=float)
+        totals = np.concatenate([[0], np.cumsum(levels[:-1] * np.diff(edges_s))])
+        return np.interp(end_s, edges_s, totals) - np.interp(start_s, edges_s, totals)
+
+    overlap_s = integral(np.ones(answered.sum()))
+    # Spans that only touch a window overlap it by a rounding error.
+    overlap_s[overlap_s < 1e-4] = 0
+    bpm = ratio(integral(rates.bpm[answered]), overlap_s)
+    if rates.confidence is None:
+        return Rates(start_s, end_s, bpm)
+    confidence = ratio(integral(np.nan_to_num(rates.confidence[answered])), overlap_s, 0.0)
+    return Rates(start_s, end_s, bpm, np.clip(confidence, 0, 1))
+
+
+def _readable(wave: Wave, start_s: np.ndarray, end_s: np.ndarray, rhythm: Rhythm) -> np.ndarray:
+    if wave.rate_hz <= 4 * rhythm.low_hz:
+        return np.zeros(len(start_s), dtype=bool)
+    known = np.isfinite(wave.samples)
+    values = wave.samples[known].astype(float)
+    first, stop = sample_spans(wave, start_s, end_s)
+    present = span_sums(known, first, stop)
+    # Changes between the window's own known samples, beyond rounding error.
+    before = span_sums(known, np.zeros_like(first), first).astype(int)
+    changed = np.append(np.abs(np.diff(values)) > 1e-12 * np.abs(values[1:]), False)
+    changes = span_sums(changed, before, before + np.maximum(present.astype(int) - 1, 0))
+    needed_s = np.maximum((end_s - start_s) / 2, rhythm.shortest_s)
+    return (present / wave.rate_hz >= needed_s - 1e-9) & (changes > 0)
+
+
+def _read_tiles(
+    wave: Wave, output: Output, start_s: np.ndarray, end_s: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    rhythm = _RHYTHMS[TASK_OF_OUTPUT[output]]
+    filled = fill_gaps(wave.samples)
+    filled /= np.abs(filled).max()
+    if output == "ecg_wave":
+        step = max(1, int(wave.rate_hz / ecg_rhythm.WORKING_HZ))
+        views = ecg_rhythm.ecg_features(filled, wave.rate_hz, step)
+    else:
+        step = max(1, int(wave.rate_hz / (4 * rhythm.high_hz)))
+        band_hz = 0.75 * rhythm.low_hz, 2 * rhythm.high_hz
+        views = fourier_band_pass(filled, wave.rate_hz, *band_hz)[None, ::step]
+    views = views * np.isfinite(wave.samples[::step])
+    slow = Wave(views[0], wave.rate_hz / step, wave.start_s)
+    hz, confidence = np.zeros((2, len(start_s)))
+    for chosen, samples in batches(*sample_spans(slow, start_s, end_s)):
+        if output == "ecg_wave":
+            read = ecg_rhythm.best_rate(ecg_rhythm.salience(views[:, samples], slow.rate_hz))
+        else:
+            read = read_smooth(slow.samples[samples], slow.rate_hz, rhythm)
+        hz[chosen], confidence[chosen] = read
+    return hz, confidence
+
+
+def _join_tiles(
+    owner: np.ndarray, hz: np.ndarray, confidence: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each window's mean rate and confidence, over tiles near its confidence-weighted median."""
+    order = np.lexsort((hz, owner))
+    weights = confidence[order] ** 2 + 1e-9
+    weights /= np.bincount(owner, weights)[owner]
+    # Each window's weights sum to 1, so its median is where the running sum passes a half.
+    middle = np.searchsorted(np.cumsum(weights), np.arange(owner[-1] + 1) + 0.5)
+    typical_hz = hz[order][middle][owner]
+    agrees = (hz <= typical_hz * _OUTLIER_RATIO) & (hz >= typical_hz / _OUTLIER_RATIO)
+    # All clear tiles count alike, or the mean would lean to the cleanest stretch.
+    votes = agrees * (np.minimum(confidence, 0.5) ** 2 + 1e-9)
+    mean_hz = np.bincount(owner, votes * hz) / np.bincount(owner, votes)
+    return mean_hz, np.bincount(owner, agrees * confidence) / np.bincount(owner)

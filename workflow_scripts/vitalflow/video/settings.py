@@ -14,7 +14,7 @@ class VideoSettings(Options):
     tracker: Literal["face-mesh", "face-alignment"] = "face-mesh"
     """The landmark model. face-alignment is an extra, and downloads its weights on first use."""
 
-    landmark_interval_s: float = Field(0.5, ge=0, le=1)
+    landmark_interval_s: float = Field(1.0, ge=0, le=2)
     """The longest time between runs of the landmark model, which also runs whenever the face
     turns or changes. The face's position is followed on every frame. 0 runs it on every frame."""
 

@@ -48,7 +48,7 @@ def _check_numbering(parts: Sequence[Path]) -> None:
 
 
 def to_complex(stream: np.ndarray, order: IqOrder) -> np.ndarray:
-    """Decode the last axis, in which each four numbers are two of one part, then two of the other."""
+    """Decode the last axis, in which two samples' first parts come before their second parts."""
     pairs = stream.reshape(*stream.shape[:-1], -1, 2, 2)
     first, second = pairs[..., 0, :], pairs[..., 1, :]
     samples = first + 1j * second if order == "real_first" else second + 1j * first

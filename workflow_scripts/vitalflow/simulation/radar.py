@@ -65,6 +65,14 @@ def _phasor(cycles: np.ndarray) -> np.ndarray:
     return np.cos(angle) + 1j * np.sin(angle)
 
 
+def _gaussian(rng: np.random.Generator, shape: tuple[int, ...], deviation: float) -> np.ndarray:
+    """By Box and Muller's method, which in float32 is twice as fast as `standard_normal`."""
+    uniform = rng.random((2, math.prod(shape) // 2), np.float32)
+    radius = np.sqrt(-2 * deviation**2 * np.log(1 - uniform[0]))
+    angle = 2 * np.pi * uniform[1]
+    return np.concatenate([radius * np.cos(angle), radius * np.sin(angle)]).reshape(shape)
+
+
 def _echoes(scene: Scene, config: RadarConfig) -> Iterator[np.ndarray]:
     """Batches of frames in the recorder's layout, in its levels but not yet rounded."""
     cabin, rng = Cabin(scene), scene.rng("receiver")
@@ -89,8 +97,10 @@ def _echoes(scene: Scene, config: RadarConfig) -> Iterator[np.ndarray]:
         count = len(ranges_m)
         tones = _phasor(ranges_m[:, loops // 2, 0, :, None] / config.range_bin_m * sweep)
         echoes = _phasor(2 * ranges_m / config.wavelength_m)[..., None, :] * at_antenna
-        frames = to_stream(echoes.reshape(count, -1, len(cabin.echo)) @ tones)
-        frames += noise_levels * rng.standard_normal(frames.shape, np.float32)
+        # A complex product written as a real one, whose result is already in the stream's layout.
+        layout = to_stream(np.stack([tones, 1j * tones], axis=2)).reshape(count, -1, 2 * len(sweep))
+        frames = echoes.view(np.float32).reshape(count, -1, layout.shape[1]) @ layout
+        frames += _gaussian(rng, frames.shape, noise_levels)
         yield frames.reshape(count, *config.frame_shape)
 
 

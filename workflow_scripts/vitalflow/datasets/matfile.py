@@ -1,7 +1,7 @@
 """Variables of MATLAB files, v5 or v7.3, with their axes in MATLAB's order."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from vitalflow.errors import BadData
 
 # 0.8 GB as float64. A radar clip has 1.2 million values, and an hour of ECG 3.6 million.
 MAX_VALUES = 100_000_000
+_MAX_NOTE_LENGTH = 100
 
 
 @contextmanager
@@ -64,7 +65,7 @@ def read_variable(
 ) -> np.ndarray:
     """A numeric array. If the variable is a struct, `field` names the member to take."""
     stored, shape = find_variable(path, name)
-    _refuse_oversize(path, shape, max_values)
+    refuse_oversize(path, shape, max_values)
     with reading(path):
         read = _read_hdf5 if is_hdf5(path) else _read_v5
         values = read(path, stored, field)
@@ -84,7 +85,18 @@ def read_vector(path: Path, name: str, *, field: str | None = None) -> np.ndarra
     return values.ravel().astype(np.float64)
 
 
-def _refuse_oversize(path: Path, shape: tuple[int, ...], max_values: int) -> None:
+def read_notes(path: Path, names: Collection[str]) -> dict[str, Any]:
+    """Those of `names`, in lower case, that the file has as a short text or a single number."""
+    from pymatreader import read_mat
+
+    shapes = variable_shapes(path)
+    short = [n for n in shapes if n.lower() in names and math.prod(shapes[n]) <= _MAX_NOTE_LENGTH]
+    with reading(path):
+        values = read_mat(path, variable_names=short) if short else {}
+        return {name.lower(): values[name] for name in short}
+
+
+def refuse_oversize(path: Path, shape: tuple[int, ...], max_values: int) -> None:
     if math.prod(shape) > max_values:
         raise BadData(f"{path} declares shape {shape}, over the limit of {max_values:,} values")
 
@@ -103,7 +115,7 @@ def _read_hdf5(path: Path, name: str, field: str | None) -> Any:
         node = file[name]
         if field and isinstance(node, h5py.Group):
             node = node[field]
-            _refuse_oversize(path, node.shape, MAX_VALUES)
+            refuse_oversize(path, node.shape, MAX_VALUES)
         # MATLAB stores text as integers, and an empty array as its own dimensions.
         if isinstance(node, h5py.Group) or node.attrs.get("MATLAB_class") in (b"char", "char"):
             return None

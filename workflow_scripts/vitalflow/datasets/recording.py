@@ -27,6 +27,8 @@ class VideoFile:
     # milliseconds per frame, or else the true rate.
     times_file: Path | None = None
     rate_hz: float | None = None
+    # The true length of the whole video. Once the frames are counted, it overrides `rate_hz`.
+    duration_s: float | None = None
     # Each source names its kind, since JSON could not otherwise tell them apart.
     kind: Literal["video"] = "video"
 
@@ -49,7 +51,8 @@ class MatVideo:
     """Frames held in one variable of a MAT file, as (time, row, column, RGB)."""
 
     path: Path
-    variable: str
+    # The first of these that the file has.
+    variables: tuple[str, ...]
     rate_hz: float = 30.0
     kind: Literal["mat_video"] = "mat_video"
 

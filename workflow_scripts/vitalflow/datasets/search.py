@@ -61,6 +61,13 @@ class Search:
             self.report(video, f"{name} has no labels, so it can be predicted but not scored")
         return video is not None
 
+    def videos(self, finds: Finds) -> Iterator[tuple[str, Path, dict[str, Path]]]:
+        """The name, video and other files of each recording that has a file in the role `video`."""
+        for name, files in finds.items():
+            video = files.pop("video", None)
+            if self.is_usable(name, video, files) and video:
+                yield name, video, files
+
     def finish(self, recordings: list[Recording], expected: str) -> Scan:
         """The result, with a problem for each root that held nothing of the dataset."""
         for root in self.roots:
@@ -91,7 +98,11 @@ def absolute(root: Path) -> Path:
 def _largest(copies: list[Path]) -> Path:
     if len(copies) == 1:
         return copies[0]
-    return max(copies, key=lambda path: path.stat().st_size if path.is_file() else 0)
+    return max(copies, key=lambda path: path.stat().st_size if path.is_file() else _count(path))
+
+
+def _count(folder: Path) -> int:
+    return sum(not is_junk(path.name) for path in folder.iterdir())
 
 
 def _some(names: list[str], shown: int = 6) -> str:

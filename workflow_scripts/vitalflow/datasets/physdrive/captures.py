@@ -12,8 +12,11 @@ from vitalflow.datasets.search import Finds, Search
 from vitalflow.datasets.text_table import open_text
 from vitalflow.datasets.walk import Folder, is_junk, plain_name
 from vitalflow.errors import BadData
+from vitalflow.radar.config import PHYSDRIVE, read_config
 
 _CAPTURE_FILE = re.compile(r"(.+)_raw_(?:([0-9]+)\.bin|logfile\.csv)")
+# The log's times are whole seconds, and the recorder starts and stops apart from the radar.
+_LOG_SLACK_S = 5.0
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,23 @@ def _capture(driver: str, files: dict[str, Path], search: Search) -> Capture:
         raise BadData(f"{driver}'s raw capture has no *_Raw_LogFile.csv, so its clock is unknown")
     parts = tuple(files[str(number)] for number in range(part_count))
     config = _config_above(parts[0], search.roots)
-    return Capture(driver, parts, config, files["log"], *logged_span_s(files["log"]))
+    capture = Capture(driver, parts, config, files["log"], *logged_span_s(files["log"]))
+    # The capture is kept: what it holds is sound, and the settings may name another .cfg.
+    with reported(parts[-1], search.problems):
+        _check_length(capture)
+    return capture
+
+
+def _check_length(capture: Capture) -> None:
+    waveform = read_config(capture.config) if capture.config else PHYSDRIVE
+    size = sum(part.stat().st_size for part in capture.parts)
+    held_s = size / waveform.frame_bytes / waveform.rate_hz
+    logged_s = capture.end_s - capture.start_s
+    if abs(held_s - logged_s) > _LOG_SLACK_S:
+        raise BadData(
+            f"{capture.driver}'s raw capture holds {held_s:.0f} s but its log says "
+            f"{logged_s:.0f} s: a last part is missing, or the radar's settings are others"
+        )
 
 
 def _config_above(part: Path, roots: list[Path]) -> Path | None:

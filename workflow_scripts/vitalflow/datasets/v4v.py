@@ -89,24 +89,22 @@ def _set_of(path: Path) -> str:
 
 
 def _pair(files: list[Path], finds: Finds, search: Search) -> None:
-    releases_of: dict[str, dict[str, Path]] = defaultdict(dict)
-    for release in (file for file in files if "gt_release" in file.name.lower()):
-        with reported(release, search.problems):
-            for stem, *_ in _rows(release):
-                releases_of[stem][_set_of(release)] = release
-
     def name_of(stem: str, held_out_set: str) -> str:
         return stem if _training_name(stem.lower()) else f"{held_out_set}_{stem}"
 
-    for stem, releases in releases_of.items():
-        for held_out_set, release in releases.items():
-            finds.add(name_of(stem, held_out_set), "release", release)
+    sets_of: dict[str, set[str]] = defaultdict(set)
+    for release in (file for file in files if "gt_release" in file.name.lower()):
+        with reported(release, search.problems):
+            held_out_set = _set_of(release)
+            for stem in {stem for stem, *_ in _rows(release)}:
+                sets_of[stem].add(held_out_set)
+                finds.add(name_of(stem, held_out_set), "release", release)
     filmed = {_stem_of(file) for file in files if file.suffix.lower() == ".mkv"}
     for file in files:
         stem = _stem_of(file)
         if stem in filmed or _training_name(stem.lower()):
             # Only a number that both sets use, or neither lists, needs its folder to place it.
-            listed = list(releases_of.get(stem, ()))
+            listed = list(sets_of.get(stem, ()))
             name = name_of(stem, listed[0] if len(listed) == 1 else _set_of(file))
             with reported(file, search.problems):
                 finds.add(name, _role(file), file)

@@ -12,6 +12,7 @@ _BASELINE_S: dict[Signal, float] = {"ecg": 0.4, "breath": 8.0}
 # Any two stretches of steady breathing are somewhat alike, so breathing must match more closely.
 _MIN_CORRELATION: dict[Signal, float] = {"ecg": 0.5, "breath": 0.9}
 _MAINS_PERIOD_S = 0.02
+_BREATH_WEIGHT = 0.2
 # Among equally good matches, as for a perfectly regular signal, the smallest shift wins.
 _PENALTY_PER_S = 1e-3
 
@@ -31,11 +32,17 @@ def lead_s(recorded: dict[Signal, Wave], copies: dict[Signal, Wave]) -> float:
         )
         for signal in shared
     }
-    best = np.argmax(sum(correlations.values()) - _PENALTY_PER_S * np.abs(leads_s))
-    if all(correlations[signal][best] < _MIN_CORRELATION[signal] for signal in shared):
-        reached = ", ".join(f"{signal} {correlations[signal][best]:.2f}" for signal in shared)
-        raise BadData(f"it matches the per-frame labels at no shift (best correlation: {reached})")
-    return float(leads_s[best])
+    if "ecg" in correlations:
+        # Cleaning an ECG may turn it upright.
+        correlations["ecg"] = np.abs(correlations["ecg"])
+    # Beats place the shift exactly. Breathing breaks ties between beats, or stands in for them.
+    prior = _BREATH_WEIGHT * correlations.get("breath", 0) - _PENALTY_PER_S * np.abs(leads_s)
+    for signal, correlation in correlations.items():
+        best = np.argmax(correlation + prior)
+        if correlation[best] >= _MIN_CORRELATION[signal]:
+            return float(leads_s[best])
+    reached = ", ".join(f"{signal} {values.max():.2f}" for signal, values in correlations.items())
+    raise BadData(f"it matches the per-frame labels at no shift (best correlation: {reached})")
 
 
 def _dense(wave: Wave, baseline_s: float, count: int) -> np.ndarray:

@@ -67,7 +67,10 @@ def recorded_span_s(path: Path) -> tuple[float, float]:
 
 
 def _read_header(file: TextIO) -> _Columns:
-    for line in islice(file, _MAX_TITLE_LINES):
+    """Leaves the file at the line after the header."""
+    lines = list(islice(file, _MAX_TITLE_LINES))
+    # Backwards, since a title may use the same words.
+    for number, line in reversed(list(enumerate(lines, 1))):
         separator = max(SEPARATORS, key=line.count)
         names = [re.sub("[^a-z]", "", name.lower()) for name in line.split(separator)]
         time = _column(names, "storagetime")
@@ -75,6 +78,9 @@ def _read_header(file: TextIO) -> _Columns:
         found = {signal: _column(names, word) for signal, word in _WORD_OF_SIGNAL.items()}
         signals = {signal: at for signal, at in found.items() if at is not None and at != time}
         if time is not None and signals:
+            file.seek(0)
+            for _ in range(number):
+                file.readline()
             return _Columns(separator, time, signals)
     raise BadData("no header names a StorageTime column and an ECG or RESP column, in UTF-8 or GBK")
 

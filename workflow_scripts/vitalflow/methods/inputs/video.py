@@ -59,7 +59,6 @@ class VideoClips(ClipInput):
         self.shape = ClipShape(frames, colours * len(self.forms), size_px)
         self.source = Frames(size_px, crop_share)
         self._statistics: dict[Path, np.ndarray] = {}
-        self._valid: dict[Path, np.ndarray] = {}
 
     def read(self, recording: Prepared, start: int) -> Clip:
         return self._read(recording, start, self.shape.frames + 1)
@@ -75,15 +74,14 @@ class VideoClips(ClipInput):
         arrays = {"frames": self.source.read(recording, indices)}
         if self.forms != ["raw"]:
             if recording.folder not in self._statistics:
-                self._valid[recording.folder] = np.array(recording["valid"])
                 self._statistics[recording.folder] = self._measure(recording)
             arrays["statistics"] = self._statistics[recording.folder]
-            arrays["face_seen"] = self._valid[recording.folder][indices]
+            arrays["face_seen"] = recording.flags("valid")[indices]
         return Clip(start, arrays)
 
     def _measure(self, recording: Prepared) -> np.ndarray:
         """The pixels' mean and spread, and their changes' spread, from evenly spaced frames."""
-        valid = recording["valid"]
+        valid = recording.flags("valid")
         usable = np.flatnonzero(valid[:-1] & valid[1:])
         if not len(usable):
             return np.array([0, 255, 1], np.float32)

@@ -1,5 +1,8 @@
 """Layers that several video networks share. Volumes are (batch, channels, frames, y, x)."""
 
+from collections import OrderedDict
+from typing import Literal
+
 import torch
 from torch import Tensor, nn
 
@@ -8,10 +11,20 @@ SPACE: Triple = (1, 2, 2)
 SPACE_AND_TIME: Triple = (2, 2, 2)
 
 
-def conv_norm(inputs: int, outputs: int, kernel: Triple = (3, 3, 3)) -> list[nn.Module]:
-    """A convolution that keeps the volume's size, then batch norm."""
+def named(**layers: nn.Module) -> nn.Sequential:
+    """Layers in sequence, under the names that released weights give them."""
+    return nn.Sequential(OrderedDict(layers))
+
+
+def same_size_conv(
+    inputs: int, outputs: int, kernel: Triple, beyond: Literal["zeros", "replicate"] = "zeros"
+) -> nn.Conv3d:
     padding = (kernel[0] // 2, kernel[1] // 2, kernel[2] // 2)
-    return [nn.Conv3d(inputs, outputs, kernel, padding=padding), nn.BatchNorm3d(outputs)]
+    return nn.Conv3d(inputs, outputs, kernel, padding=padding, padding_mode=beyond)
+
+
+def conv_norm(inputs: int, outputs: int, kernel: Triple = (3, 3, 3)) -> list[nn.Module]:
+    return [same_size_conv(inputs, outputs, kernel), nn.BatchNorm3d(outputs)]
 
 
 def conv_block(
@@ -22,8 +35,21 @@ def conv_block(
     return nn.Sequential(*conv_norm(inputs, outputs, kernel), *pooling, nn.ReLU(inplace=True))
 
 
-def read_out(layer: nn.Conv1d | nn.Conv3d, features: Tensor) -> Tensor:
-    """A pointwise convolution from (batch, channels, ...) to (batch, ...), never in bf16."""
-    assert layer.bias is not None
+def repeat_frames() -> nn.Module:
+    return nn.Upsample(scale_factor=(2, 1, 1))
+
+
+def double_frames(inputs: int, outputs: int) -> nn.Sequential:
+    return nn.Sequential(repeat_frames(), *conv_norm(inputs, outputs, (3, 1, 1)), nn.ELU())
+
+
+def as_images(video: Tensor) -> Tensor:
+    """(batch × frames, channels, y, x). With channels last in memory, nothing is copied."""
+    return video.transpose(1, 2).flatten(0, 1)
+
+
+def read_out(layer: nn.Module, features: Tensor) -> Tensor:
+    """A pointwise layer from (batch, channels, ...) to (batch, ...), never in bf16."""
+    weight, bias = layer.get_parameter("weight"), layer.get_parameter("bias")
     with torch.autocast(features.device.type, enabled=False):
-        return features.to(layer.weight.dtype).movedim(1, -1) @ layer.weight.flatten() + layer.bias
+        return features.to(weight.dtype).movedim(1, -1) @ weight.flatten() + bias

@@ -7,7 +7,7 @@ from vitalflow.methods.video.layers import SPACE, SPACE_AND_TIME, conv_block, re
 from vitalflow.methods.video.limits import check_count
 
 
-def _double_frames(width: int) -> nn.Sequential:
+def _transposed_block(width: int) -> nn.Sequential:
     return nn.Sequential(
         nn.ConvTranspose3d(width, width, (4, 1, 1), stride=(2, 1, 1), padding=(1, 0, 0)),
         nn.BatchNorm3d(width),
@@ -30,8 +30,8 @@ class PhysNet(Network):
         self.ConvBlock7 = conv_block(width, width, pool=SPACE)
         self.ConvBlock8 = conv_block(width, width)
         self.ConvBlock9 = conv_block(width, width)
-        self.upsample = _double_frames(width)
-        self.upsample2 = _double_frames(width)
+        self.upsample = _transposed_block(width)
+        self.upsample2 = _transposed_block(width)
         self.ConvBlock10 = nn.Conv3d(width, 1, 1)
 
     def forward(self, video: Tensor) -> Batch:

@@ -1,7 +1,7 @@
 title: BaseNet
 citation: >-
-  Wang et al. PhysDrive: a multimodal remote physiological measurement dataset for in-vehicle driver
-  monitoring. 2025.
+  The baseline of Wang, Lu, Wang et al. PhysMLE: generalizable and priors-inclusive multi-task remote
+  physiological measurement. IEEE Transactions on Pattern Analysis and Machine Intelligence, 2025.
 modalities: [rgb, nir]
 # The default loss, like PhysDrive's, leaves the breathing wave untrained.
 outputs: [pulse_wave, hr_bpm, rr_bpm]

@@ -1,6 +1,6 @@
 title: BVPNet
 citation: >-
-  Das, Lu, Han, Dantcheva, Shan and Chen. BVPNet: video-to-BVP signal prediction for remote heart
+  Das, Lu, Han et al. BVPNet: video-to-BVP signal prediction for remote heart
   rate estimation. IEEE FG 2021.
 modalities: [rgb, nir]
 outputs: [pulse_wave, hr_bpm, rr_bpm]

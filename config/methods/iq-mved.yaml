@@ -1,6 +1,6 @@
 title: IQ-MVED
 citation: >-
-  Zheng, Chen, Zhang, Cai and Luo. MoRe-Fi: motion-robust and fine-grained respiration monitoring
+  Zheng, Chen, Zhang et al. MoRe-Fi: motion-robust and fine-grained respiration monitoring
   via deep-learning UWB radar. ACM SenSys 2021.
 modalities: [mmwave]
 outputs: [ecg_wave, breath_wave, hr_bpm, rr_bpm]

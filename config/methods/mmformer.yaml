@@ -1,7 +1,7 @@
 title: mmFormer
 citation: >-
-  As described by Wang et al. PhysDrive: a multimodal remote physiological measurement dataset for
-  in-vehicle driver monitoring. 2025.
+  Hu, Zhang, Lu et al. Contactless arterial blood pressure waveform monitoring with mmWave radar.
+  Proceedings of the ACM on Interactive, Mobile, Wearable and Ubiquitous Technologies, 2024.
 modalities: [mmwave]
 outputs: [ecg_wave, breath_wave, hr_bpm, rr_bpm]
 departures:

@@ -1,6 +1,6 @@
 title: PhysMLE
 citation: >-
-  Wang et al. PhysMLE: generalizable and priors-inclusive multi-task remote physiological
+  Wang, Lu, Wang et al. PhysMLE: generalizable and priors-inclusive multi-task remote physiological
   measurement. IEEE Transactions on Pattern Analysis and Machine Intelligence, 2025.
 modalities: [rgb, nir]
 outputs: [pulse_wave, hr_bpm, rr_bpm]

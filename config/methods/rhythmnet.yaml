@@ -1,7 +1,7 @@
 title: RhythmNet
 citation: >-
-  Niu, Shan, Han and Chen. RhythmNet: end-to-end heart rate estimation from face via
-  spatial-temporal representation. IEEE Transactions on Image Processing, 2020.
+  Niu, Shan, Han et al. RhythmNet: end-to-end heart rate estimation from face via
+  spatial-temporal representation. IEEE Transactions on Image Processing, 2019.
 modalities: [rgb, nir]
 outputs: [hr_bpm, rr_bpm]
 departures:

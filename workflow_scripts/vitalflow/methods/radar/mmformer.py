@@ -1,4 +1,4 @@
-"""mmFormer as PhysDrive adapts it: a U-Net over range and time around a transformer."""
+"""mmFormer (Hu et al., IMWUT 2024) as PhysDrive adapts it: a U-Net around a transformer."""
 
 from copy import deepcopy
 

@@ -1,4 +1,7 @@
-"""VitaNet as PhysDrive adapts it: filtered phases, attention over range, and an auto-encoder."""
+"""VitaNet (Khan, Rigazio and Shahzad, IMWUT 2022) as PhysDrive adapts it.
+
+Filtered phases pass through attention over range, then an encoder and a decoder.
+"""
 
 import math
 from itertools import pairwise

@@ -1,4 +1,4 @@
-"""BaseNet, PhysDrive's multi-task baseline: one ResNet-18 trunk with a head for each task."""
+"""BaseNet, PhysMLE's baseline as PhysDrive runs it: a ResNet-18 with a head for each task."""
 
 from torch import Tensor, nn
 

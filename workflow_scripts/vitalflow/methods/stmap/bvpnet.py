@@ -14,7 +14,7 @@ def _pair(inputs: int, outputs: int) -> list[nn.Module]:
 
 
 class BVPNet(Network):
-    """The rate heads read the wave. The published size includes an SpO2 head that nothing trains."""
+    """The rate heads read the wave. The published size includes an untrained SpO2 head."""
 
     def __init__(self, shape: ClipShape, width: int = 48, levels: int = 3) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""RhythmNet (Niu et al., IEEE TIP 2020): a ResNet-18 that regresses rates from an STMap."""
+"""RhythmNet (Niu et al., IEEE TIP 2019): a ResNet-18 that regresses rates from an STMap."""
 
 from torch import Tensor, nn
 

@@ -47,6 +47,18 @@ def _check_numbering(parts: Sequence[Path]) -> None:
             )
 
 
+def _check_sizes(parts: Sequence[Path], sizes: Sequence[int]) -> None:
+    """The recorder fills every part but the last with the packets that fit its limit in MB."""
+    full = max(sizes)
+    if full and full % PACKET_BYTES == 0 and -full % 2**20 < PACKET_BYTES:
+        for part, size in zip(parts[:-1], sizes, strict=False):
+            if size < full:
+                raise BadData(
+                    f"{part} is cut short, at {size:,} bytes of {full:,}, so the frames of "
+                    "later parts cannot be found"
+                )
+
+
 def to_complex(stream: np.ndarray, order: IqOrder) -> np.ndarray:
     """Decode the last axis, in which two samples' first parts come before their second parts."""
     pairs = stream.reshape(*stream.shape[:-1], -1, 2, 2)
@@ -69,9 +81,11 @@ class Capture:
         self.parts = parts
         self.config = config
         try:
-            self._offsets = [0, *accumulate(part.stat().st_size for part in parts)]
+            sizes = [part.stat().st_size for part in parts]
         except OSError as error:
             raise BadData(f"cannot read {error.filename}: {error.strerror}") from error
+        _check_sizes(parts, sizes)
+        self._offsets = [0, *accumulate(sizes)]
         self.frames = self._offsets[-1] // config.frame_bytes
         if not self.frames:
             raise BadData(

@@ -70,6 +70,10 @@ class RadarConfig:
         return self.loops * len(self.transmit_masks) * self.chirp_period_s
 
     @property
+    def active_share(self) -> float:
+        return round(self.active_s * self.rate_hz, 6)
+
+    @property
     def sampling_us(self) -> float:
         return 1000 * self.samples / self.sample_rate_ksps
 
@@ -219,25 +223,21 @@ def _whole(name: str, value: float, least: int, most: int) -> int:
     return int(value)
 
 
+def _check_within(name: str, value: float, least: float, most: float) -> None:
+    if not least <= value <= most:
+        raise ValueError(f"{name} is {value:g}; expected {least:g} to {most:g}")
+
+
 def _check_limits(config: RadarConfig) -> None:
-    for name, value, least, most in (
-        ("profileCfg's start frequency in GHz", config.start_ghz, 20, 150),
-        ("profileCfg's idle time in µs", config.idle_us, 0, 1e6),
-        ("profileCfg's ADC start time in µs", config.adc_start_us, 0, 1e4),
-        ("profileCfg's ramp time in µs", config.ramp_us, 1, 1e4),
-        ("profileCfg's slope in MHz/µs", config.slope_mhz_per_us, 0.1, 500),
-        ("profileCfg's sample rate in ksps", config.sample_rate_ksps, 100, 100_000),
-        ("frameCfg's period in ms", config.frame_period_ms, 1, 2000),
-        (
-            "the time in ms that a frame's chirps take",
-            1000 * config.active_s,
-            0,
-            config.frame_period_ms,
-        ),
-        ("the range resolution in m", config.range_bin_m, 0.01, 2),
-        ("the size of a frame in bytes", config.frame_bytes, 0, _MAX_FRAME_BYTES),
-    ):
-        if not least <= value <= most:
-            raise ValueError(f"{name} is {value:g}; expected {least:g} to {most:g}")
+    _check_within("profileCfg's start frequency in GHz", config.start_ghz, 20, 150)
+    _check_within("profileCfg's idle time in µs", config.idle_us, 0, 1e6)
+    _check_within("profileCfg's ADC start time in µs", config.adc_start_us, 0, 1e4)
+    _check_within("profileCfg's ramp time in µs", config.ramp_us, 1, 1e4)
+    _check_within("profileCfg's slope in MHz/µs", config.slope_mhz_per_us, 0.1, 500)
+    _check_within("profileCfg's sample rate in ksps", config.sample_rate_ksps, 100, 100_000)
+    _check_within("frameCfg's period in ms", config.frame_period_ms, 1, 2000)
+    _check_within("the share of a frame that its chirps take", config.active_share, 0, 1)
+    _check_within("the range resolution in m", config.range_bin_m, 0.01, 2)
+    _check_within("the size of a frame in bytes", config.frame_bytes, 0, _MAX_FRAME_BYTES)
     if config.samples % 2:
         raise ValueError("profileCfg's sample count must be even, as samples are stored in pairs")

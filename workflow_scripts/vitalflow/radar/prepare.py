@@ -24,9 +24,12 @@ def prepare_radar(
     source: RadarClip | RadarCapture,
     folder: Path,
     settings: RadarSettings,
-    progress: Callable[[float], None] | None = None,
+    progress: Callable[[int, int], None] | None = None,
 ) -> None:
-    """Write `cube`, `valid` and `gap`. `progress` is told the share of a capture read so far."""
+    """Write `cube`, `valid` and `gap`.
+
+    For a capture, `progress` is told how many frames are done, and of how many.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     if isinstance(source, RadarClip):
         _prepare_clip(source.path, folder)
@@ -59,7 +62,7 @@ def _prepare_capture(
     source: RadarCapture,
     folder: Path,
     settings: RadarSettings,
-    progress: Callable[[float], None] | None,
+    progress: Callable[[int, int], None] | None,
 ) -> None:
     config_path = settings.config or source.config
     config = read_config(config_path) if config_path else PHYSDRIVE
@@ -84,7 +87,7 @@ def _prepare_capture(
             intact_frames += int(intact.sum())
             lost_packets += lost
             if progress:
-                progress(done / len(held))
+                progress(done, len(held))
         if not intact_frames:
             raise BadData(f"every frame of {source.parts[0]} has packets that are only zeros")
         cube = builder.finish()
@@ -138,5 +141,4 @@ def _complete(
 ) -> None:
     np.save(folder / "valid.npy", valid)
     np.save(folder / "gap.npy", gap)
-    active_share = round(config.active_s * config.rate_hz, 6)
-    write_about(folder, config.rate_hz, len(valid), active_share=active_share, **facts)
+    write_about(folder, config.rate_hz, len(valid), active_share=config.active_share, **facts)

@@ -15,15 +15,16 @@ from vitalflow.prepared import Prepared
 from vitalflow.signals.series import Rates, Wave
 
 # Above what 95 % of simulated windows reach with no heartbeat (HR) or no driver (both).
-MIN_CONFIDENCE: dict[Task, float] = {"hr": 0.3, "rr": 0.45}
+MIN_CONFIDENCE: dict[Task, float] = {"hr": 0.3, "rr": 0.35}
 
 _HR_SPAN_S, _RR_SPAN_S, _SHORTEST_RR_SPAN_S = 10.0, 30.0, 15.0
 _LEAST_VALID_SHARE = 0.25
-_HEART_HZ, _BREATH_HZ = (0.75, 3.3), (0.1, 0.6)
+_HEART_HZ, _BREATH_HZ = (0.6, 3.3), (0.1, 0.6)
+_TEXTBOOK_HEART_HZ = (0.8, 2.5)
 _GRID_HZ = 0.1 / 60
 # A beat is a short jolt, so the chest's speed has strong overtones. They fall off here so that
 # half the true rate, whose even overtones are real, scores less than the rate itself.
-_OVERTONE_WEIGHTS = (1.0, 0.8, 0.6, 0.4)
+_OVERTONE_WEIGHTS = (1.0, 0.8, 0.7, 0.6, 0.4)
 # About a quarter of a millimetre a second. Rhythms this faint earn no confidence, however pure.
 _FAINT_RAD_PER_S = 0.8
 
@@ -33,7 +34,7 @@ Search = Callable[[np.ndarray, np.ndarray, float], tuple[float, float]]
 
 def estimate(recording: Prepared, plain: bool = False) -> dict[Output, Wave | Rates]:
     """Each span is read from its own frames alone. `plain` is the textbook method, for contrast."""
-    heart: Search = partial(_plain_rate, band_hz=_HEART_HZ) if plain else _heart_rate
+    heart: Search = partial(_plain_rate, band_hz=_TEXTBOOK_HEART_HZ) if plain else _heart_rate
     breath: Search = partial(_plain_rate, band_hz=_BREATH_HZ) if plain else _breath_rate
     steps: Callable[[np.ndarray, np.ndarray], Steps] = circle_steps
     if plain:
@@ -104,34 +105,32 @@ def _slow_waves(samples: int, rate_hz: float, below_hz: float) -> np.ndarray:
 
 def _without(waves: np.ndarray, speeds: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """The weighted remainder after a fit, which unlike a filter is not upset by bad frames."""
-    # The small additions keep the fit tame across a long run of bad frames.
+    # The small ridge keeps the fit tame across a long run of bad frames.
     weighted = waves.T * (weights + 0.02 * (weights > 0))
     fit = np.linalg.solve(weighted @ waves + 1e-3 * np.eye(waves.shape[1]), weighted @ speeds)
     return (speeds - waves @ fit) * weights
 
 
 def _breath_rate(speeds: np.ndarray, weights: np.ndarray, rate_hz: float) -> tuple[float, float]:
-    # Speed, not displacement, in which a slowly swaying body would outweigh the breath.
-    steady = _without(np.ones((len(speeds), 1)), speeds, np.sqrt(weights))
+    # A breath is slow enough to be read from the best frames alone. It is read from speed, since
+    # in displacement a slowly swaying body would outweigh it.
+    steady = _without(np.ones((len(speeds), 1)), speeds, weights**2 / np.mean(weights**2))
     spectrum = _Spectrum(steady, rate_hz, tapered_share=0.5)
     hz = spectrum.peak_hz(_BREATH_HZ)
     return hz, spectrum.share_near(np.array([hz]), below_hz=1.5)
 
 
 def _heart_rate(speeds: np.ndarray, weights: np.ndarray, rate_hz: float) -> tuple[float, float]:
-    def spectrum_without(waves: np.ndarray) -> _Spectrum:
-        rest = _without(waves, speeds, weights)
-        limit = 4.5 * np.median(np.abs(rest[weights > 0]))
-        return _Spectrum(rest.clip(-limit, limit), rate_hz, tapered_share=0.3)
-
-    breathing = _slow_waves(len(speeds), rate_hz, below_hz=0.7)
-    hz = spectrum_without(breathing).peak_hz(_HEART_HZ, _OVERTONE_WEIGHTS)
-    # A fast breath's first overtone looks like a slow heart. Removing it before the search could
-    # remove a real heart too, so it is only kept from counting as evidence.
+    # The breath's first overtone would pass for a slow heart. A heart that is slower still is
+    # found by its own overtones.
     breath_hz, _ = _breath_rate(speeds, weights, rate_hz)
-    angle = 4 * np.pi * breath_hz * np.arange(len(speeds)) / rate_hz
-    evidence = spectrum_without(np.column_stack([breathing, np.cos(angle), np.sin(angle)]))
-    return hz, 0.0 if math.isnan(hz) else evidence.share_near(hz * np.arange(1, 4), below_hz=10)
+    below_hz = np.fmax(2 * breath_hz + 0.15, _HEART_HZ[0])
+    rest = _without(_slow_waves(len(speeds), rate_hz, below_hz), speeds, weights)
+    # Three standard deviations, were it noise.
+    limit = 4.5 * np.median(np.abs(rest[weights > 0]))
+    spectrum = _Spectrum(rest.clip(-limit, limit), rate_hz, tapered_share=0.3)
+    hz = spectrum.peak_hz(_HEART_HZ, _OVERTONE_WEIGHTS)
+    return hz, spectrum.share_near(hz * np.arange(1, 4), below_hz=10)
 
 
 def _plain_rate(

@@ -24,7 +24,8 @@ def write_video(path: Path, frames: Iterable[np.ndarray], times_s: np.ndarray, c
     height, width = first.shape[:2]
     rate_hz = Fraction(1 / np.median(np.diff(times_s))).limit_denominator(1001)
     with atomic_path(path) as partial, av.open(str(partial.absolute()), "w", "mp4") as container:
-        options = {"crf": f"{crf:g}", "preset": "superfast"}
+        # Like a camera's own encoder, this one looks at no later frame.
+        options = {"crf": f"{crf:g}", "preset": "ultrafast"}
         stream = container.add_stream("libx264", rate_hz, options)
         stream.width, stream.height = width, height
         # Colour at half resolution needs even sides.

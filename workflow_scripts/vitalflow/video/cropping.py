@@ -41,10 +41,9 @@ def cut_faces(stretches: Iterable[Stretch], aligned: bool) -> Iterator[TimedCut]
 
         # The skin is outlined once a stretch, and faded in so that the trace has no steps.
         skin = skin_weights(landmarks[-1]).ravel()
-        skins = np.stack([skin if earlier_skin is None else earlier_skin, skin])
+        fade = (skin - (skin if earlier_skin is None else earlier_skin)) / len(stretch.frames)
         earlier_skin = skin
         for index, frame in enumerate(stretch.frames):
             crop = frame.rgb(Square(*squares[index].tolist()), CROP_PX)
-            earlier, later = skins @ crop.reshape(-1, 3)
-            trace = earlier + (index + 1) / len(stretch.frames) * (later - earlier)
+            trace = (skin - (len(stretch.frames) - 1 - index) * fade) @ crop.reshape(-1, 3)
             yield frame.time_s, Cut(crop, boxes[index], landmarks[index], trace)

@@ -22,11 +22,11 @@ _SEARCH_INTERVAL_S = 0.3
 _MOST_WAITING_PX = 64_000_000
 
 # Correlations with the template. Below the first, something else is there, and the landmark
-# model is not trusted to notice. Above the second, the face is there whatever the model says.
+# model is not trusted to notice. Above the second, the face outlasts one miss by the model.
 _UNLIKE, _ALIKE = 0.5, 0.9
 # A key frame is due when the correlation has fallen, or the face has moved, by this much.
-_LIKENESS_DROP = 0.04
-_TRAVEL_FACES = 0.08
+_LIKENESS_DROP = 0.06
+_TRAVEL_FACES = 0.12
 # The model's own scatter, in face widths. Corrections that small are mostly ignored.
 _JITTER_FACES = 0.01
 
@@ -46,6 +46,8 @@ class Follower:
         self._interval_s = settings.landmark_interval_s
         self._rng = np.random.default_rng(0)
         self._last_seen: Square | None = None
+        # What noise alone leaves of the correlation: the best since the key frame before.
+        self._usual_likeness = 0.0
 
     def follow(self, frames: Iterable[Frame]) -> Iterator[Stretch]:
         """Every frame once, in order."""
@@ -82,6 +84,7 @@ class Follower:
         self, key: Frame, landmarks: np.ndarray, frames: Iterator[Frame]
     ) -> Generator[Stretch, None, Frame | None]:
         """Follow on from a key frame. Returns the frame in which the face is lost, if it is."""
+        missed = False
         while True:
             self._last_seen = face_square(landmarks)
             template = Template(key, self._last_seen)
@@ -94,12 +97,12 @@ class Follower:
             moved = landmarks + shifts[:, None]
             if measured is not None:
                 moved += _spread(measured - moved[-1], shifts, self._last_seen.side)
-            elif likeness < _ALIKE:
+            elif missed or likeness < _ALIKE:
                 if len(waiting) > 1:
                     yield Stretch(waiting[:-1], moved[:-1])
                 return waiting[-1]
             yield Stretch(waiting, moved)
-            key, landmarks = waiting[-1], moved[-1]
+            key, landmarks, missed = waiting[-1], moved[-1], measured is None
 
     def _match_until_due(
         self, template: Template, key_s: float, frames: Iterator[Frame]
@@ -117,11 +120,12 @@ class Follower:
             shifts.append(template.shift)
             if (
                 frame.time_s >= due_s
-                or likeness <= max(best - _LIKENESS_DROP, _UNLIKE)
+                or likeness <= max(max(best, self._usual_likeness) - _LIKENESS_DROP, _UNLIKE)
                 or math.hypot(*template.shift) > farthest_px
                 or _too_many(waiting)
             ):
                 break
+        self._usual_likeness = best
         return waiting, np.array(shifts), likeness
 
 

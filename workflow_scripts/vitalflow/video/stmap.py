@@ -80,15 +80,18 @@ def make_stmap(recording: Prepared, name: str) -> np.ndarray:
     if name not in STMAPS:
         raise UserError(unknown_name("STMap", name, STMAPS))
     layout = STMAPS[name]
-    weights = _region_weights(recording, layout)
-    stmap = np.empty((recording.frames, len(weights), recording["crops"].shape[-1]), np.float32)
+    side, channels = layout.cells_per_side, recording["crops"].shape[-1]
+    weights = np.repeat(_pixel_weights(recording, layout)[..., None], channels, -1)
+    cells = np.empty((recording.frames, side, side, channels), np.float32)
     for start in range(0, recording.frames, _BLOCK_FRAMES):
         # Mapping each block anew lets go of the pages of the one before.
         block = slice(start, start + _BLOCK_FRAMES)
         crops = np.asarray(recording["crops"][block])
         places = _places(layout, recording["landmarks"][block])
-        for crop, place, row in zip(crops, places, stmap[block], strict=True):
-            np.matmul(weights, _face(crop, place).reshape(FACE_PX**2, -1), out=row)
+        for crop, place, row in zip(crops, places, cells[block], strict=True):
+            weighted = _face(crop, place) * weights
+            row.flat = cv2.resize(weighted, (side, side), interpolation=cv2.INTER_AREA)
+    stmap = (cells.swapaxes(1, 2) if layout.columns_first else cells).reshape(-1, side**2, channels)
     bridge(stmap, recording["valid"])
     return stmap
 
@@ -116,12 +119,12 @@ def _face(crop: np.ndarray, place: np.ndarray) -> np.ndarray:
     return warp(crop.astype(np.float32), place, FACE_PX).reshape(FACE_PX, FACE_PX, -1)
 
 
-def _region_weights(recording: Prepared, layout: Layout) -> np.ndarray:
-    """(regions, pixels), each row summing to 1."""
+def _pixel_weights(recording: Prepared, layout: Layout) -> np.ndarray:
+    """(FACE_PX, FACE_PX), with a mean of 1 in each cell."""
+    if not layout.skin_only:
+        return np.ones((FACE_PX, FACE_PX), np.float32)
     side = layout.cells_per_side
-    rows, columns = np.indices((FACE_PX, FACE_PX)) * side // FACE_PX
-    regions = columns * side + rows if layout.columns_first else rows * side + columns
-    weights = (regions.ravel() == np.arange(side**2)[:, None]).astype(np.float32)
-    if layout.skin_only:
-        weights *= skin_share(recording, layout).ravel() + _NOT_SKIN_WEIGHT
-    return weights / weights.sum(1, keepdims=True)
+    weights = (skin_share(recording, layout) + _NOT_SKIN_WEIGHT).reshape(
+        side, -1, side, FACE_PX // side
+    )
+    return (weights / weights.mean((1, 3), keepdims=True)).reshape(FACE_PX, -1).astype(np.float32)

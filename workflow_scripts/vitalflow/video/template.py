@@ -10,6 +10,8 @@ _TEMPLATE_PX = 26
 # The face may move this far between frames: a fifth of its width.
 _REACH_PX = 7
 _VIEW_PX = _TEMPLATE_PX + 2 * _REACH_PX
+# The template sits this far above the face's middle, in face widths, clear of a talking mouth.
+_RAISE = 0.2
 
 
 class Template:
@@ -40,8 +42,8 @@ class Template:
         return likeness
 
     def _view(self, frame: Frame) -> np.ndarray:
-        x, y, _, _ = self.face
-        return frame.brightness(Square(x, y, _VIEW_PX * self._step), _VIEW_PX)
+        x, y, side, _ = self.face
+        return frame.brightness(Square(x, y - _RAISE * side, _VIEW_PX * self._step), _VIEW_PX)
 
     def _peak(self, view: np.ndarray) -> tuple[float, float, float]:
         scores = cv2.matchTemplate(view, self._look, cv2.TM_CCOEFF_NORMED)

@@ -24,7 +24,7 @@ TITLE = "PURE"
 STRATA: tuple[str, ...] = ()
 DEVICE_RATE_IS_REFERENCE = False
 
-_NAME = "[0-9]{2}-0[1-6]"
+_NAME = "[0-9]{2,3}-0[1-6]"
 _MOTIONS = (
     "stationary",
     "talking",
@@ -73,7 +73,7 @@ def read_signals(recording: Recording, problems: list[Problem] | None = None) ->
 
 
 def _recording_name(folder_name: str) -> str | None:
-    match = re.fullmatch("([0-9]{2})[-_](0[1-6])", folder_name)
+    match = re.fullmatch("([0-9]{2,3})[-_](0[1-6])", folder_name)
     return f"{match[1]}-{match[2]}" if match else None
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
+from unicodedata import normalize
 
 import numpy as np
 
@@ -35,20 +36,25 @@ class Table:
         return self.values[:, position]
 
 
-def read_table(path: Path, *, one_column: bool = False) -> Table:
-    """Skips titles and empty rows. With `one_column`, a comma in the data is a decimal comma."""
+def read_table(path: Path, *, only_column: str | None = None) -> Table:
+    """Skips titles and empty rows.
+
+    `only_column` names the one column that is expected, so a comma in it is a decimal comma.
+    """
     with open_text(path) as file:
         lines = [line.strip(" \n") for line in file if line.strip(f' \n"\x1a{SEPARATORS}')]
     if not lines:
         raise BadData("it is empty")
-    rows = _split(lines, one_column)
+    rows = _split(lines, one_column=only_column is not None)
     counts = np.array([sum(bool(_NUMBER.fullmatch(cell)) for cell in row) for row in rows])
     data = np.flatnonzero(counts > counts[len(rows) // 2 :].max() / 2)
     if not len(data):
         raise BadData("it holds no numbers as UTF-8 text")
-    header = [name.strip().lower() for name in rows[data[0] - 1]] if data[0] else []
+    above = [[name.strip().lower() for name in row] for row in rows[: data[0]]]
+    first = next((at for at, names in enumerate(above, 1) if only_column in names), len(above))
+    header = above[first - 1] if first else []
     # A damaged row among the data stays, as NaN, so that later samples keep their time.
-    rows = rows[data[0] : data[-1] + 1]
+    rows = rows[first : data[-1] + 1]
     width = max(map(len, rows))
     if len(rows) * width > _MAX_CELLS:
         raise BadData(f"it has {len(rows)} rows of {width} cells, over the limit of {_MAX_CELLS:,}")
@@ -64,7 +70,7 @@ def read_table(path: Path, *, one_column: bool = False) -> Table:
 
 def read_column(path: Path, name: str) -> np.ndarray:
     """The numbers of a file that has one column, or else those of the column called `name`."""
-    table = read_table(path, one_column=True)
+    table = read_table(path, only_column=name)
     return table.column(name, 0 if table.values.shape[1] == 1 else None)
 
 
@@ -91,7 +97,7 @@ def split_rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
 def to_number(cell: str) -> float:
     """NaN for a cell that holds no number. A decimal comma is accepted."""
     try:
-        return float(cell.replace(",", ".").replace("−", "-"))
+        return float(normalize("NFKC", cell).replace(",", ".").replace("−", "-"))
     except ValueError:
         return math.nan
 

@@ -55,7 +55,7 @@ def logged_span_s(log: Path) -> tuple[float, float]:
         text = file.read()
     times_s = []
     for edge in ("start", "end"):
-        lines = re.findall(rf'(?i)capture\W+{edge}\W+time\W+(.*?)[ \t,;|"]*$', text, re.MULTILINE)
+        lines = re.findall(rf'(?i)capture\W+{edge}\W+time\W+([^\n\t,;|"]*)', text)
         times_s.append(stamp_s(lines[-1]) if lines else math.nan)
         if math.isnan(times_s[-1]):
             raise BadData(

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import h5py
 import numpy as np
 import pytest
+import scipy.io
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -64,6 +65,20 @@ def test_absurd_sizes_are_refused_before_allocating(tmp_path):
             read_variable(path, "x")
     with pytest.raises(BadData, match="over the limit"):
         next(read_frames(MatVideo(tmp_path / "b.mat", ("x",))))
+
+
+def test_a_type_tag_that_would_crash_scipy_is_refused(tmp_path):
+    path = mat(tmp_path / "a.mat", ecg=np.ones(20))
+    put(path, path.read_bytes().replace(struct.pack("<2I", 9, 160), struct.pack("<2I", 0, 160)))
+    with pytest.raises(BadData, match="unknown type 0"):
+        read_variable(path, "ecg")
+
+
+def test_compressed_structs_are_read(tmp_path):
+    data = np.random.default_rng(0).random(5000)
+    variables = {"note": "text", "PPG": {"fs": 60, "peaks": [], "data": data}}
+    scipy.io.savemat(tmp_path / "a.mat", variables, do_compression=True)
+    np.testing.assert_array_equal(read_vector(tmp_path / "a.mat", "ppg", field="data"), data)
 
 
 def test_text_is_not_taken_for_numbers(tmp_path):

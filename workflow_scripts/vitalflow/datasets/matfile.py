@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from vitalflow.datasets.mat_tags import check_tags
 from vitalflow.errors import BadData
 
 # 0.8 GB as float64. A radar clip has 1.2 million values, and an hour of ECG 3.6 million.
@@ -28,8 +29,9 @@ def reading(path: Path) -> Iterator[None]:
 
 def is_hdf5(path: Path) -> bool:
     with reading(path), path.open("rb") as file:
-        # A file saved through h5py lacks MATLAB's header.
-        return file.read(10).startswith((b"MATLAB 7.3", b"\x89HDF"))
+        header = file.read(128)
+    # Early releases say 7.0 and differ only in the version number. h5py writes no header at all.
+    return header.startswith((b"MATLAB 7.3", b"\x89HDF")) or header[124:] == b"\x00\x02IM"
 
 
 def variable_shapes(path: Path) -> dict[str, tuple[int, ...]]:
@@ -46,6 +48,7 @@ def variable_shapes(path: Path) -> dict[str, tuple[int, ...]]:
                 }
         from scipy.io import whosmat
 
+        check_tags(path)
         return {name: shape for name, shape, _ in whosmat(path) if not name.startswith("__")}
 
 

@@ -4,6 +4,7 @@ import csv
 import math
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
@@ -70,6 +71,10 @@ def read_table(path: Path, *, only_column: str | None = None) -> Table:
 
 def read_column(path: Path, name: str) -> np.ndarray:
     """The numbers of a file that has one column, or else those of the column called `name`."""
+    # Bare numbers, as in V4V's long pressure traces, need none of the slow care.
+    with open_text(path) as file, suppress(ValueError):
+        if len(numbers := np.fromiter(map(float, file), float)):
+            return numbers
     table = read_table(path, only_column=name)
     return table.column(name, 0 if table.values.shape[1] == 1 else None)
 

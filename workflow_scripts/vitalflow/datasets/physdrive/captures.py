@@ -97,7 +97,9 @@ def _config_above(part: Path, roots: list[Path]) -> Path | None:
         configs = {
             tuple(text.split()): path
             for path in sorted(folder.glob("*.[cC][fF][gG]"), reverse=True)
-            if not is_junk(path.name) and "profilecfg" in (text := _lower_text(path))
+            if path.is_file()
+            and not is_junk(path.name)
+            and "profilecfg" in (text := _lower_text(path))
         }
         if len(configs) > 1:
             listed = ", ".join(sorted(path.name for path in configs.values()))

@@ -22,8 +22,9 @@ from vitalflow.signals.series import Wave
 
 # The authors skip shorter overlaps too.
 MIN_OVERLAP_S = 20.0
-# The first minute at 200 Hz is enough to align a segment, and keeps the scan quick.
-_ALIGNMENT_ROWS = slice(0, 60_000, 5)
+# The first minute at 100 Hz is enough to align a segment, and keeps the scan quick.
+_ALIGNMENT_S = 60.0
+_ALIGNMENT_ROWS = slice(0, 60_000, 10)
 
 _Span = tuple[float, float]
 
@@ -83,7 +84,8 @@ def _paired(segment: Recording, captures: list[Capture], taken: list[_Span]) -> 
         return segment
     copies = per_frame_signals(segment, [], None)
     first_s, recorded = read_recorder(table, _ALIGNMENT_ROWS)
-    zero_s = first_s + lead_s(recorded, copies)
+    starts = {signal: cut(wave, 0, _ALIGNMENT_S) for signal, wave in copies.items()}
+    zero_s = first_s + lead_s(recorded, starts)
     end_s = max((zero_s + wave.end_s for wave in copies.values()), default=recorded_s[1])
     span = _overlap((zero_s, end_s), capture)
     # A source starts at its recording's zero, so only its end can give way to another segment.

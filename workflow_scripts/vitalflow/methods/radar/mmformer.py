@@ -7,9 +7,9 @@ from torch import Tensor, nn
 
 from vitalflow.methods.contract import Batch, ClipShape, Network
 from vitalflow.methods.radar.parts import (
+    Mixer,
     VitalHeads,
     doppler_mixer,
-    leaky_relu,
     normalised,
     strongest_angle,
     wave_head,
@@ -32,18 +32,6 @@ def _up(width: int) -> nn.Module:
     return normalised(
         nn.ConvTranspose2d(2 * width, width, (1, 11), (1, 2), (0, 5), (0, 1), bias=False)
     )
-
-
-class _RangeSqueeze(nn.Sequential):
-    """From (batch, channels, range, frames) to one range."""
-
-    def __init__(self, width: int) -> None:
-        super().__init__(
-            nn.Linear(RANGE_BINS, width, bias=False), leaky_relu(), nn.Linear(width, 1, bias=False)
-        )
-
-    def forward(self, features: Tensor) -> Tensor:
-        return super().forward(features.permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
 
 
 class _TransformerLayer(nn.Module):
@@ -86,7 +74,9 @@ class MmFormer(Network):
         self.mixer = doppler_mixer(mixer_width)
         self.encoder = nn.ModuleList([normalised(nn.Conv2d(2, width, 1, bias=False))])
         self.encoder.extend(_pair(w, 2 * w).append(_along_time(2 * w, 2 * w, 2)) for w in widths)
-        self.squeezes = nn.ModuleList(_RangeSqueeze(mixer_width) for _ in self.encoder)
+        self.squeezes = nn.ModuleList(
+            Mixer(RANGE_BINS, mixer_width, bias=False) for _ in self.encoder
+        )
         # All layers start from the same weights, as in the reference.
         layer = _TransformerLayer(8 * width, heads)
         self.transformer = nn.Sequential(*(deepcopy(layer) for _ in range(layers)))
@@ -97,10 +87,10 @@ class MmFormer(Network):
 
     def forward(self, cubes: Tensor) -> Batch:
         features = self.mixer(strongest_angle(cubes))
-        skips = [
-            squeeze(features := level(features))
-            for level, squeeze in zip(self.encoder, self.squeezes, strict=True)
-        ]
+        skips = []
+        for level, squeeze in zip(self.encoder, self.squeezes, strict=True):
+            features = level(features)
+            skips.append(squeeze(features.permute(0, 3, 1, 2)).mT.unsqueeze(2))
         features = self.transformer(skips.pop().squeeze(2).mT).mT.unsqueeze(2)
         for up, merge in zip(self.ups, self.merges, strict=True):
             features = merge(torch.cat([up(features), skips.pop()], 1))

@@ -21,16 +21,20 @@ def normalised(layer: nn.Conv1d | nn.ConvTranspose1d | nn.Conv2d | nn.ConvTransp
     return nn.Sequential(layer, norm(layer.out_channels), leaky_relu())
 
 
-def doppler_mixer(width: int) -> nn.Sequential:
-    """Reduces the last axis, which holds the Doppler bins, to one value and drops it."""
-    check_count("model.mixer_width", width)
-    return nn.Sequential(
-        nn.Linear(DOPPLER_BINS, width),
-        leaky_relu(),
-        nn.Linear(width, 1),
-        leaky_relu(),
-        nn.Flatten(-2),
-    )
+class Mixer(nn.Sequential):
+    """Two small layers that reduce the last axis to one value, and drop it."""
+
+    def __init__(self, bins: int, width: int, bias: bool) -> None:
+        check_count("model.mixer_width", width)
+        super().__init__(nn.Linear(bins, width, bias), leaky_relu(), nn.Linear(width, 1, bias))
+
+    def forward(self, values: Tensor) -> Tensor:
+        # With more axes, the in-place activation would act on a view, whose gradient is copied.
+        return super().forward(values.flatten(0, -2)).view(values.shape[:-1])
+
+
+def doppler_mixer(width: int) -> nn.Module:
+    return Mixer(DOPPLER_BINS, width, bias=True).append(leaky_relu())
 
 
 def strongest_angle(cubes: Tensor) -> Tensor:

@@ -103,7 +103,10 @@ class VitaNet(Network):
         check_count("model.taps", taps)
         if taps % 2 == 0:
             raise UserError(f"model.taps must be odd: {taps}")
-        self.register_buffer("filters", band_pass_taps(taps), persistent=False)
+        # As (band, frames, frames) matrices, since a product is several times faster to apply.
+        impulses = torch.eye(shape.frames)[:, None]
+        responses = functional.conv1d(impulses, band_pass_taps(taps)[:, None], padding="same")
+        self.register_buffer("filters", responses.permute(1, 2, 0).contiguous(), persistent=False)
         self.mixer = doppler_mixer(mixer_width)
         self.attention = _RangeAttention(shape.size, width // 2)
         encoder = [len(self.filters), *[width] * 4, *[2 * width] * 2]
@@ -125,15 +128,11 @@ class VitaNet(Network):
 
     def filtered_phases(self, cubes: Tensor) -> Tensor:
         """(batch, band, frames, angle, range, Doppler)."""
+        real, imaginary = cubes.permute(5, 0, 1, 3, 4, 2).contiguous()
+        phases = torch.atan2(imaginary, real)
         with torch.autocast(cubes.device.type, enabled=False):
-            real, imaginary = cubes.permute(5, 0, 1, 3, 4, 2).contiguous()
-            phases = torch.atan2(imaginary, real)
-            filtered = functional.conv2d(
-                phases.flatten(2)[:, None],
-                self.filters[:, None, :, None],
-                padding=(self.filters.shape[1] // 2, 0),
-            )
-        return filtered.unflatten(3, phases.shape[2:])
+            filtered = self.filters.flatten(0, 1) @ phases.flatten(2)
+        return filtered.view(len(cubes), -1, *phases.shape[1:])
 
     def forward(self, cubes: Tensor) -> Batch:
         traces = self.mixer(self.filtered_phases(cubes))

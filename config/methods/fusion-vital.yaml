@@ -46,4 +46,4 @@ variants:
 reduced:
   model: {width: 6, token_width: 16, frequencies: 16, dropout: 0.0}
   input: {size_px: 4, crop_share: 0.6}
-  training: {steps: 400, batch_size: 8, stride_frames: 8, start_from: null}
+  training: {steps: 250, batch_size: 8, stride_frames: 8, start_from: null}

@@ -36,4 +36,4 @@ variants:
 reduced:
   model: {width: 4, levels: 3, mixer_width: 4}
   input: {angles: 3, second_view: false}
-  training: {steps: 300, batch_size: 16, learning_rate: 1.0e-2, schedule: one_cycle, start_from: null}
+  training: {steps: 250, batch_size: 16, learning_rate: 1.0e-2, schedule: one_cycle, start_from: null}

@@ -35,13 +35,15 @@ variants:
     departures:
       - The map is NEST's 5×5 one in RGB, not YUV, and no run of frames is blanked in training.
       - The six windows of a clip share one label, and the clip's rate is the mean of theirs.
+      - The smoothness term weighs 1, not 100. With rates in bpm, 100 makes a spread of 0.1 bpm cost
+        as much as an error of 10, and a short run on simulated drivers learns only a constant.
     model: {code: vitalflow.methods.stmap.rhythmnet.RhythmNetGru, windows: 6, hop_frames: 15}
     stmap: nest_5x5
     # Six windows of 300 frames.
     input: {frames: 375, rows: 25, second_view: false}
     objective:
       code: vitalflow.training.objectives.stmap.SmoothSequenceLoss
-      smoothness_weight: 100.0
+      smoothness_weight: 1.0
     training:
       labels: [hr_bpm]
       learning_rate: 1.0e-3
@@ -52,4 +54,4 @@ variants:
 reduced:
   model: {width: 8, blocks: 1, features: 32}
   input: {rows: 4, second_view: false}
-  training: {steps: 300, batch_size: 16, learning_rate: 5.0e-3, schedule: one_cycle, start_from: null}
+  training: {steps: 250, batch_size: 16, learning_rate: 5.0e-3, schedule: one_cycle, start_from: null}

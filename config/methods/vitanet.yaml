@@ -12,6 +12,7 @@ model:
   width: 64
   mixer_width: 32
   taps: 5
+  phase_steps: false
   dropout: 0.2
 input:
   code: vitalflow.methods.inputs.radar.RadarInput
@@ -34,9 +35,12 @@ training:
   select: validation_hr_rmse
   start_from: null
 variants:
-  long_filters:
-    model: {taps: 65}
+  phase_steps:
+    departures:
+      - Unlike PhysDrive's adaptation, it reads the phase's change between frames, through filters
+        long enough to part breathing from the heartbeat.
+    model: {taps: 65, phase_steps: true}
 reduced:
   model: {width: 8, mixer_width: 4, dropout: 0.0}
   input: {angles: 1, second_view: false}
-  training: {steps: 150, batch_size: 16, learning_rate: 1.0e-2, schedule: one_cycle, start_from: null}
+  training: {steps: 120, batch_size: 16, learning_rate: 1.0e-2, schedule: one_cycle, start_from: null}

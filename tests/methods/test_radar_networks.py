@@ -73,6 +73,14 @@ def test_vitanet_filters_each_cells_phase_in_float32(taps):
         np.testing.assert_allclose(filtered[0, band, :, 1, 2, 5], expected, atol=1e-5)
 
 
+def test_vitanets_phase_steps_ignore_wraps_and_sign_flips():
+    steps = torch.linspace(0, 1.5, 120)
+    echo = torch.polar(torch.randn(120), steps.cumsum(0))
+    cubes = torch.view_as_real(echo)[None, :, None, None, None]
+    network = VitaNet(ClipShape(120, 2, 1), width=4, taps=1, phase_steps=True)
+    np.testing.assert_allclose(network.filtered_phases(cubes)[0, 0].flatten(), steps, atol=1e-4)
+
+
 def test_iq_mved_draws_its_latent_with_both_parts_variance_and_only_in_training():
     model, latents = model_of("iq-mved"), []
     model.network.decoder.register_forward_pre_hook(lambda _, inputs: latents.append(inputs[0]))

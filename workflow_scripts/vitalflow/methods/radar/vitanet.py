@@ -84,7 +84,11 @@ class _Up(nn.Module):
 
 
 class VitaNet(Network):
-    """With the reference's 5 `taps` both filters are mild smoothers; 65 part the two bands."""
+    """With the reference's 5 `taps` both filters are mild smoothers; 65 part the two bands.
+
+    The reference's phases wrap several times in a breath. `phase_steps` takes their change from
+    frame to frame instead, modulo π, since the public cubes hold sign flips that are not motion.
+    """
 
     filters: Tensor
 
@@ -94,6 +98,7 @@ class VitaNet(Network):
         width: int = 64,
         mixer_width: int = 32,
         taps: int = 5,
+        phase_steps: bool = False,
         dropout: float = 0.2,
     ) -> None:
         super().__init__()
@@ -103,6 +108,7 @@ class VitaNet(Network):
         check_count("model.taps", taps)
         if taps % 2 == 0:
             raise UserError(f"model.taps must be odd: {taps}")
+        self.phase_steps = phase_steps
         # As (band, frames, frames) matrices, since a product is several times faster to apply.
         impulses = torch.eye(shape.frames)[:, None]
         responses = functional.conv1d(impulses, band_pass_taps(taps)[:, None], padding="same")
@@ -130,6 +136,9 @@ class VitaNet(Network):
         """(batch, band, frames, angle, range, Doppler)."""
         real, imaginary = cubes.permute(5, 0, 1, 3, 4, 2).contiguous()
         phases = torch.atan2(imaginary, real)
+        if self.phase_steps:
+            steps = phases.diff(dim=1, prepend=phases[:, :1])
+            phases = steps - math.pi * (steps / math.pi).round()
         with torch.autocast(cubes.device.type, enabled=False):
             filtered = self.filters.flatten(0, 1) @ phases.flatten(2)
         return filtered.view(len(cubes), -1, *phases.shape[1:])

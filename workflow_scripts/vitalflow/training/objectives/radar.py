@@ -55,5 +55,5 @@ class VariationalLoss(WavesAndRatesLoss):
         mean, log_variance = outputs["latent_mean"], outputs["latent_log_variance"]
         # Half of each part's mean, added up, is the mean over both.
         divergence = (mean.square() + log_variance.exp() - log_variance - 1).mean()
-        means, variances = (functional.mse_loss(*x.unbind(1)) for x in (mean, log_variance))
+        means, variances = (functional.mse_loss(x[:, 0], x[:, 1]) for x in (mean, log_variance))
         return [*super().terms(outputs, batch, progress), divergence, means + variances]

@@ -40,7 +40,7 @@ class SmoothSequenceLoss(Objective):
     All windows of a clip take the clip's label.
     """
 
-    def __init__(self, rate_hz: float, smoothness_weight: float = 100.0) -> None:
+    def __init__(self, rate_hz: float, smoothness_weight: float) -> None:
         super().__init__(rate_hz)
         check_range("objective.smoothness_weight", smoothness_weight, 0, 1e6)
         self.smoothness_weight = smoothness_weight

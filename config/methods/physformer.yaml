@@ -18,6 +18,7 @@ model:
   heads: 4
   theta: 0.7
   dropout: 0.1
+  start_as_identity: false
 input:
   code: vitalflow.methods.inputs.video.VideoClips
   frames: 160
@@ -42,6 +43,6 @@ training:
   select: validation_hr_rmse
 prediction: {standardise: false}
 reduced:
-  model: {width: 16, depth: 1, heads: 2, dropout: 0.0}
+  model: {width: 16, depth: 1, heads: 2, dropout: 0.0, start_as_identity: true}
   input: {frames: 64, size_px: 32, crop_share: 0.6}
   training: {steps: 100, stride_frames: 16, learning_rate: 3.0e-3}

@@ -15,6 +15,7 @@ departures:
 model:
   code: vitalflow.methods.video.rhythmformer.RhythmFormer
   width: 64
+  stages: 3
   depth: 2
   heads: 4
   theta: 0.2
@@ -38,6 +39,7 @@ training:
   select: validation_loss
 prediction: {standardise: true}
 reduced:
-  model: {width: 16, depth: 1, heads: 2, routes: 8}
+  # With no skip around a stage, three of them pass the pulse on too late for a short run.
+  model: {width: 16, stages: 1, depth: 1, heads: 2, routes: 8}
   input: {frames: 64, size_px: 16, crop_share: 0.6}
   training: {steps: 200, stride_frames: 16}

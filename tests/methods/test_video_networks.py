@@ -132,7 +132,7 @@ def small_batch(method, modality):
 @pytest.mark.parametrize("method", SIZES)
 def test_channels_last_changes_no_gradient(method):
     network, inputs, frames = small_batch(method, "nir" if method == "deepphys" else "rgb")
-    network.double()
+    with_seeded_weights(network).train().requires_grad_()
 
     def gradients(inputs):
         wave = network(*(x.double() for x in inputs))["pulse_wave"]

@@ -11,6 +11,7 @@ from scipy.signal import welch
 from scipy.special import log_softmax
 from scipy.stats import norm
 
+from vitalflow.errors import UserError
 from vitalflow.training.objectives.contrast import ContrastLoss
 from vitalflow.training.objectives.sinc import SincLoss
 from vitalflow.training.objectives.spectral import PhysFormerLoss, RhythmFormerLoss
@@ -169,6 +170,12 @@ def test_sinc_validation_ranks_a_flat_wave_below_a_noisy_pulse():
         return SincLoss(RATE_HZ).eval()(tensors(pulse_wave=waves), tensors(speed=np.ones(3)), 1.0)
 
     assert score(np.ones((3, 120))) > 1.5 > score(pulses(0, frames=120))
+
+
+def test_contrast_loss_refuses_to_train_on_one_clip():
+    outputs = tensors(cell_waves=pulses(0, (1, 4)), pulse_wave=pulses(0, (1,)))
+    with pytest.raises(UserError, match="at least two"):
+        ContrastLoss(RATE_HZ)(outputs, {}, 0.0)
 
 
 @pytest.mark.parametrize("clips", [2, 3])

@@ -27,7 +27,8 @@ class ContrastPhys(Network):
 
     def __init__(self, shape: ClipShape, width: int = 64) -> None:
         super().__init__()
-        check_count("input.frames", shape.frames, least=8)
+        # Half a shorter clip has too few bins in the pulse band for spectra to differ.
+        check_count("input.frames", shape.frames, least=30)
         check_count("input.size_px", shape.size, least=16)
         check_count("model.width", width, multiple_of=2)
         self.start = nn.Sequential(*conv_norm(shape.channels, width // 2, (1, 5, 5)), nn.ELU())

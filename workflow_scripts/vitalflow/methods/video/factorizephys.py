@@ -1,5 +1,7 @@
 """FactorizePhys: attention by matrix factorisation (Joshi, Agaian and Cho, NeurIPS 2024)."""
 
+from typing import ClassVar
+
 import torch
 from torch import Tensor, nn
 
@@ -62,7 +64,7 @@ class FactorizePhys(Network):
     """Takes one frame more than it gives samples. `padded` admits frames under 71 pixels."""
 
     # A constant 1, which a checkpoint holds only if it was trained on a CPU.
-    unused_keys = ("rppg_head.bias1",)
+    unused_keys: ClassVar[tuple[str, ...]] = ("rppg_head.bias1",)
     factorises = True
 
     def __init__(

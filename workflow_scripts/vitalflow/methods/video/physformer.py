@@ -44,7 +44,10 @@ class _Block(nn.Module):
 
 
 class PhysFormer(Network):
-    """`depth` is the number of blocks in each of three stages."""
+    """`depth` is the number of blocks in each of three stages.
+
+    With `start_as_identity` the blocks add nothing at first, so that a short run can learn.
+    """
 
     def __init__(
         self,
@@ -54,6 +57,7 @@ class PhysFormer(Network):
         heads: int = 4,
         theta: float = 0.7,
         dropout: float = 0.1,
+        start_as_identity: bool = False,
     ) -> None:
         super().__init__()
         check_count("input.frames", shape.frames, least=8, multiple_of=4)
@@ -74,6 +78,9 @@ class PhysFormer(Network):
         self.upsample = double_frames(width, width)
         self.upsample2 = double_frames(width, width // 2)
         self.ConvBlockLast = nn.Conv1d(width // 2, 1, 1)
+        for name, parameter in self.named_parameters():
+            if start_as_identity and name.endswith((".proj.weight", ".fc2.1.weight")):
+                nn.init.zeros_(parameter)
 
     def forward(self, video: Tensor) -> Batch:
         grid = self.patch_embedding(self.Stem2(self.Stem1(self.Stem0(video)))).movedim(1, -1)

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from vitalflow.methods.contract import Batch, ClipShape, Network
 from vitalflow.methods.video.difference_attention import DifferenceAttention
 from vitalflow.methods.video.layers import as_images, conv_norm, double_frames, named, read_out
-from vitalflow.methods.video.limits import check_count
+from vitalflow.methods.video.limits import check_count, check_range
 
 _REGIONS_PER_SIDE = 4
 _VOLUME = "b c (t dt) (y dy) (x dx)"
@@ -104,7 +104,7 @@ def _repeated(count: int, make: Callable[[], nn.Module]) -> nn.Module:
 
 
 class RhythmFormer(Network):
-    """`depth` is the number of blocks in each of three stages."""
+    """`depth` is the number of blocks in each stage. Stage n halves the frames n times."""
 
     unused_keys = tuple(
         f"stages.{stage}.blocks.{block}.attn.qkv_linear." for stage in range(3) for block in (0, 1)
@@ -114,19 +114,24 @@ class RhythmFormer(Network):
         self,
         shape: ClipShape,
         width: int = 64,
+        stages: int = 3,
         depth: int = 2,
         heads: int = 4,
         theta: float = 0.2,
         routes: int = 40,
     ) -> None:
         super().__init__()
+        check_count("model.stages", stages)
+        check_range("model.stages", stages, 1, 3)
         check_count("input.frames", shape.frames, least=16, multiple_of=8)
         check_count("input.size_px", shape.size, multiple_of=64 if shape.size > 64 else 16)
         check_count("model.width", width, multiple_of=2)
         check_count("model.depth", depth)
         check_count("model.routes", routes)
 
-        def stage(halvings: int, region_frames: int) -> nn.Sequential:
+        def stage(halvings: int) -> nn.Sequential:
+            region_frames = 2 if halvings == 1 else 1
+
             def block() -> nn.Module:
                 return _Block(width, _RoutedAttention(width, heads, theta, routes, region_frames))
 
@@ -138,7 +143,7 @@ class RhythmFormer(Network):
 
         self.Fusion_Stem = _FusionStem(shape.channels, width)
         self.patch_embedding = nn.Conv3d(width, width, (1, 4, 4), stride=(1, 4, 4))
-        self.stages = nn.Sequential(stage(1, 2), stage(2, 1), stage(3, 1))
+        self.stages = nn.Sequential(*(stage(n + 1) for n in range(stages)))
         self.ConvBlockLast = nn.Conv1d(width, 1, 1)
 
     def forward(self, video: Tensor) -> Batch:

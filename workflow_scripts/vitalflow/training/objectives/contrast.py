@@ -5,6 +5,7 @@ import math
 import torch
 from torch import Tensor
 
+from vitalflow.errors import UserError
 from vitalflow.methods.contract import Batch, Objective
 from vitalflow.training.objectives.waves import centre
 
@@ -21,6 +22,8 @@ class ContrastLoss(Objective):
         # The mean squared distance over all pairs follows from means and variances alone.
         within = 2 * spectra.var(1).mean()
         if len(spectra) == 1:
+            if self.training:
+                raise UserError("Contrast-Phys+ compares clips, so a batch needs at least two")
             return within
         between = 2 * (spectra.var(1, correction=0).mean() + spectra.mean(1).var(0).mean())
         return within - between

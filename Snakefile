@@ -1,1 +1,46 @@
+from vitalflow.experiment.workflow import Steps
 
+steps = Steps(config)
+
+# A step's progress and errors go both to the terminal and to its log.
+RUN_STEP = "{params.command} 2>&1 | tee {log:q} >&2"
+
+
+wildcard_constraints:
+    dataset="[^/]+",
+    subject="[^/]+",
+    camera="rgb|nir",
+    stmap="[^/]+",
+    method="[^/]+",
+    variant="[^/]+",
+    modality="[^/]+",
+    train_set="[^/]+",
+    test_set="[^/]+",
+    protocol="[^/]+",
+    reference="[^/]+",
+    weights="[^/]+",
+    table="[^/]+",
+    audit="[^/]+",
+    figure="figure[23]",
+    seed=r"\d+",
+
+
+rule default:
+    input:
+        steps.table_files("table2"),
+    default_target: True
+
+
+include: "rules/data.smk"
+include: "rules/methods.smk"
+include: "rules/scoring.smk"
+include: "rules/reporting.smk"
+include: "rules/targets.smk"
+
+
+onstart:
+    steps.announce()
+
+
+onsuccess:
+    steps.show(workflow.dag_settings.targets or ["table2"])

@@ -6,6 +6,7 @@ Dataset = Literal["physdrive", "pure", "ubfc", "mmpd", "ibvp", "scamps", "vipl",
 Sensor = Literal["rgb", "nir", "mmwave"]
 Modality = Literal["rgb", "nir", "mmwave", "rgb+mmwave"]
 Task = Literal["hr", "rr"]
+Metric = Literal["mae", "rmse", "sd", "mape", "pearson", "mae_gain", "snr_db", "wave_correlation"]
 
 # Contact signals: three waves, then the values that a device reports.
 Signal = Literal["pulse", "ecg", "breath", "device_hr", "device_rr", "spo2"]
@@ -13,6 +14,7 @@ Signal = Literal["pulse", "ecg", "breath", "device_hr", "device_rr", "spo2"]
 # What a method can give, and likewise the labels that it can train on.
 Output = Literal["pulse_wave", "ecg_wave", "breath_wave", "hr_bpm", "rr_bpm"]
 
+TASKS: tuple[Task, ...] = ("hr", "rr")
 TASK_OF_OUTPUT: dict[Output, Task] = {
     "pulse_wave": "hr",
     "ecg_wave": "hr",
@@ -29,3 +31,7 @@ SIGNAL_OF_WAVE: dict[Output, Signal] = {
 
 def sensors_of(modality: str) -> list[str]:
     return modality.split("+")
+
+
+def readout_of(output: Output) -> str:
+    return "wave" if output in SIGNAL_OF_WAVE else "direct"

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, StringConstraints, model_validator
+
+# Safe as a folder name, a wildcard and a target.
+Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.+-]*$", max_length=80)]
 
 
 def unknown_name(kind: str, name: object, known: Iterable[str]) -> str:
@@ -19,7 +22,11 @@ class Options(BaseModel):
     """Immutable settings. The docstring under each field is its entry in the manual."""
 
     model_config = ConfigDict(
-        frozen=True, extra="forbid", use_attribute_docstrings=True, allow_inf_nan=False
+        frozen=True,
+        extra="forbid",
+        coerce_numbers_to_str=True,
+        use_attribute_docstrings=True,
+        allow_inf_nan=False,
     )
 
     @model_validator(mode="before")

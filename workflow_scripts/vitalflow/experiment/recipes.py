@@ -86,3 +86,24 @@ class Recipe(Options):
         if any(parts) and not all([*parts, self.model]):
             raise ValueError("a trained method needs model, input, objective and training")
         return self
+
+    def label(self, variant: str) -> str:
+        return self.title if variant == "default" else f"{self.title} ({variant})"
+
+    def refusal(self, modality: str) -> str:
+        """Why the method cannot use this modality, if it cannot."""
+        if modality in self.modalities:
+            return ""
+        reasons: dict[Any, str] = self.declines
+        return reasons.get(modality, f"it takes {' or '.join(self.modalities)}").rstrip(".")
+
+    def describe_size(self) -> str:
+        assert self.model and self.input and self.training
+        arguments = self.model.arguments | self.input.arguments
+        sizes = [f"{name} {value}" for name, value in arguments.items() if type(value) is int]
+        length = (
+            f"{self.training.steps} steps"
+            if self.training.steps
+            else f"{self.training.epochs} epochs"
+        )
+        return f"{self.title} ({', '.join([*sizes, length])})"

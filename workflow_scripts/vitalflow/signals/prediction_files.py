@@ -7,11 +7,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from vitalflow.names import Output
-from vitalflow.signals.series import Rates, Wave
+from vitalflow.signals.series import Prediction, Rates, Wave
 from vitalflow.storage import read_parquet, write_parquet
-
-Prediction = dict[Output, Wave | Rates]
 
 _SCHEMA = pa.schema(
     {
@@ -45,8 +42,10 @@ def _columns(series: Wave | Rates) -> dict[str, Any]:
     return {"samples": samples, "rate_hz": series.rate_hz, "wave_start_s": series.start_s}
 
 
-def read_predictions(path: Path, recordings: Collection[str]) -> dict[str, Prediction]:
-    table, _ = read_parquet(path)
+def read_predictions(
+    path: Path, recordings: Collection[str]
+) -> tuple[dict[str, Prediction], dict[str, Any]]:
+    table, metadata = read_parquet(path)
     predictions: dict[str, Prediction] = {}
     for index, recording in enumerate(table["recording"].to_pylist()):
         if recording not in recordings:
@@ -59,4 +58,4 @@ def read_predictions(path: Path, recordings: Collection[str]) -> dict[str, Predi
         else:
             series = Rates(*(np.array(row[name].values) for name in ("start_s", "end_s", "bpm")))
         predictions.setdefault(recording, {})[row["output"].as_py()] = series
-    return predictions
+    return predictions, metadata

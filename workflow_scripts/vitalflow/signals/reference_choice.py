@@ -9,7 +9,9 @@ def reference_signal(
     task: Task, modality: str, declared: str, present: Collection[str], device_first: bool
 ) -> Signal:
     """`declared` is `pulse`, `ecg` or `auto`. The answer may be a signal that is not present."""
-    wave: Signal = "ecg" if declared == "ecg" or (declared == "auto" and modality == "mmwave") else "pulse"
+    wave: Signal = (
+        "ecg" if declared == "ecg" or (declared == "auto" and modality == "mmwave") else "pulse"
+    )
     device: Signal = "device_hr"
     if task == "rr":
         wave, device = "breath", "device_rr"

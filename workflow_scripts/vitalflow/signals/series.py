@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from vitalflow.names import Output
+
 
 @dataclass(frozen=True)
 class Wave:
@@ -31,3 +33,7 @@ class Rates:
     bpm: np.ndarray
     # From 0 to 1, where the estimator has such a measure.
     confidence: np.ndarray | None = None
+
+
+# What a method gives for one recording.
+Prediction = dict[Output, Wave | Rates]

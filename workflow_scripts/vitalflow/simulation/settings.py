@@ -1,6 +1,6 @@
 """What to simulate."""
 
-from typing import Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -15,6 +15,8 @@ class SimulationSettings(Options):
     """How weak the signals and how strong the disturbances are."""
     subjects: int = Field(10, ge=1, le=999)
     """People in each dataset."""
+    subjects_of: dict[Dataset, Annotated[int, Field(ge=1, le=999)]] = {}
+    """Another number of people for some datasets."""
     recordings: int = Field(2, ge=1, le=6)
     """Recordings of each person, each under other conditions."""
     duration_s: float = Field(30.0, ge=12, le=3600)
@@ -31,3 +33,7 @@ class SimulationSettings(Options):
     """Set to false for the control: contact sensors see the heartbeat, cameras and radar do not."""
     seed: int = Field(0, ge=0)
     """Another seed gives other people."""
+
+    def subject_count(self, dataset: str) -> int:
+        counts: dict[Any, int] = self.subjects_of
+        return counts.get(dataset, self.subjects)

@@ -4,6 +4,7 @@ The full video release and the radar releases all have one folder per driver, so
 driver's folder holds both.
 """
 
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,10 @@ _LIGHTS = {"Z": "noon", "H": "dusk", "W": "night", "Y": "cloudy"}
 _ROUGHNESS = {"A": 0.0, "B": 0.4, "C": 1.0}
 # Ordered so that a few recordings already differ in road and motion.
 _SEGMENTS = ("AS", "CT", "BS", "AT", "CS", "BT")
-_VIDEO_HZ, _RADAR_HZ = 30, 20
+_FIRST_DAY = datetime(2025, 1, 6, 9)
+# Whole packets but not whole frames, so that parts are cut mid-frame as the recorder cuts them.
+_PART_BYTES = 1456 * 10_000
+_VIDEO_HZ, _RADAR_HZ, _RECORDER_HZ = 30, 20, 1000
 _CLIP_FRAMES, _SHORTEST_CLIP_FRAMES = 600, 221
 
 
@@ -44,7 +48,14 @@ def scenes(person: Person, settings: SimulationSettings) -> dict[str, Scene]:
 def write(person: Person, folder: Path, settings: SimulationSettings) -> None:
     for take, (segment, scene) in enumerate(scenes(person, settings).items()):
         write_segment(scene, folder / segment, settings)
-        write_clips(scene, folder, f"{person.name}_{take}", settings.radar_loops)
+        if settings.raw_radar:
+            start = _FIRST_DAY + timedelta(days=person.number, hours=2 * take)
+            write_recorder(scene, folder / segment / "Recording_Physiological_Data.csv", start)
+            capture = folder / "mmWave" / f"capture{take}"
+            capture.mkdir(parents=True)
+            radar.write_capture(scene, capture, settings.radar_loops, _PART_BYTES, start)
+        else:
+            write_clips(scene, folder, f"{person.name}_{take}", settings.radar_loops)
 
 
 def write_segment(scene: Scene, folder: Path, settings: SimulationSettings) -> None:
@@ -74,6 +85,19 @@ def write_clips(scene: Scene, folder: Path, prefix: str, loops: int) -> None:
     for block, start in enumerate(range(0, len(times_s) - _SHORTEST_CLIP_FRAMES + 1, _CLIP_FRAMES)):
         for name, array in arrays.items():
             _save(folder / f"{prefix}{block}", name, array[start : start + _CLIP_FRAMES])
+
+
+def write_recorder(scene: Scene, path: Path, start: datetime) -> None:
+    """The ECG and belt at their full rate, on the wall clock."""
+    times_s = _times_s(scene, _RECORDER_HZ)
+    stamps = np.datetime64(start, "us") + np.round(times_s * 1e6).astype("timedelta64[us]")
+    columns = (
+        np.char.replace(stamps.astype(str), "T", " "),
+        contact.ecg(scene, times_s),
+        contact.belt(scene, times_s),
+    )
+    rows = (f"{stamp},{ecg:.4f},{belt:.4f}\n" for stamp, ecg, belt in zip(*columns, strict=True))
+    path.write_text("StorageTime,ECG,RESP\n" + "".join(rows), encoding="ascii")
 
 
 def _times_s(scene: Scene, rate_hz: int) -> np.ndarray:

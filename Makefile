@@ -1,0 +1,43 @@
+PYTHON ?= $(firstword $(foreach v,3.11 3.12 3,$(shell python$(v) -c 'import sys; (3, 11) <= sys.version_info < (3, 13) and print(sys.executable)' 2>/dev/null)))
+CORES ?= all
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: demo test test-slow smoke learning-check bench lint docs install
+
+demo: $(INSTALLED)
+	$(BIN)/snakemake --cores $(CORES)
+
+test: $(INSTALLED)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile
+
+test-slow: $(INSTALLED)
+	$(BIN)/pytest -m slow
+
+smoke: $(INSTALLED)
+	$(BIN)/snakemake everything --cores $(CORES) --configfile config/smoke.yaml
+
+learning-check: $(INSTALLED)
+	$(BIN)/snakemake learning_check --cores $(CORES) --configfile config/learning_check.yaml
+
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/snakefmt --check Snakefile rules
+
+docs: $(INSTALLED)
+	$(BIN)/python docs/generate.py
+
+install: $(INSTALLED)
+
+$(INSTALLED): envs/requirements.txt envs/trackers.txt pyproject.toml
+	@test -n "$(PYTHON)" || { echo "vitalflow needs Python 3.11 or 3.12: make PYTHON=/path/to/python3.12"; exit 1; }
+	test -x $(BIN)/python || "$(PYTHON)" -m venv .venv
+	$(BIN)/python -m pip install --quiet --requirement envs/requirements.txt
+	$(BIN)/python -m pip install --quiet --no-deps --requirement envs/trackers.txt
+	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
+	touch $@

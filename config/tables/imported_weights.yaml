@@ -1,0 +1,2 @@
+title: Imported weights on each dataset
+every: weights

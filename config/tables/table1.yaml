@@ -1,0 +1,2 @@
+title: Table 1. The configured datasets
+kind: datasets

@@ -1,0 +1,7 @@
+for target, files in steps.targets().items():
+
+    rule:
+        name:
+            target
+        input:
+            files,

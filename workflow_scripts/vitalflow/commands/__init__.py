@@ -1,0 +1,1 @@
+"""What the `vitalflow` command does. Each module is imported only when its command runs."""

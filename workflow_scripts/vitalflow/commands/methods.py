@@ -1,0 +1,32 @@
+"""`vitalflow methods`."""
+
+import torch
+
+from vitalflow.commands.output import print_json
+from vitalflow.experiment.configuration import load_recipes
+from vitalflow.experiment.recipes import Recipe
+from vitalflow.reporting.formats import show
+from vitalflow.reporting.sheet import Block, Sheet
+from vitalflow.training.model import Model
+
+
+def parameter_count(recipe: Recipe) -> int:
+    if not recipe.training:
+        return 0
+    # Shapes without memory, so that counting is quick.
+    with torch.device("meta"):
+        return Model(recipe, recipe.modalities[0]).parameter_count
+
+
+def methods(as_json: bool) -> None:
+    listed, rows = [], []
+    for name, variants in load_recipes().items():
+        recipe, count = variants["default"], parameter_count(variants["default"])
+        listed.append({"name": name, "modalities": recipe.modalities, "parameters": count})
+        words = (recipe.modalities, recipe.outputs, [v for v in variants if v != "default"])
+        rows.append([name, *map(", ".join, words), f"{count:,}"])
+    if as_json:
+        print_json(listed)
+    else:
+        columns = ["Name", "Modalities", "Outputs", "Variants", "Parameters"]
+        show(Sheet("Methods", [Block("", columns, rows, text_columns=4)]))

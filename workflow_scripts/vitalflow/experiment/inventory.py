@@ -1,0 +1,105 @@
+"""What each dataset holds, which is all that planning knows of the data."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, fields, is_dataclass
+from pathlib import Path
+from typing import Any
+
+from vitalflow.datasets.recording import Problem, Recording
+from vitalflow.datasets.registry import reader
+from vitalflow.errors import UserError
+from vitalflow.experiment.fingerprints import content_digests, digest
+from vitalflow.names import Sensor
+from vitalflow.simulation.roster import roster
+
+# Left in each simulated subject's folder, so that a copy is never taken for real data.
+SIMULATED_MARK = "SIMULATED.txt"
+
+
+@dataclass(frozen=True)
+class Subject:
+    strata: tuple[str, ...]
+    # Digests of the raw content. They and the recordings are empty until a subject is simulated.
+    sensors: dict[Sensor, str]
+    labels: str = ""
+    recordings: list[Recording] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Inventory:
+    subjects: dict[str, Subject]
+    problems: list[Problem]
+    simulated: bool
+
+    def subjects_with(self, sensors: Sequence[str]) -> list[str]:
+        return [name for name, s in self.subjects.items() if s.sensors.keys() >= set(sensors)]
+
+
+def simulated_inventory(dataset: str, subjects: int) -> Inventory:
+    people = sorted(roster(dataset, subjects), key=lambda person: person.name)
+    entries = {p.name: Subject(p.strata, dict.fromkeys(p.sensors, "")) for p in people}
+    return Inventory(entries, problems=[], simulated=True)
+
+
+def checked_roots(roots: Sequence[Path]) -> list[Path]:
+    resolved = [root.expanduser().resolve() for root in roots]
+    for root in resolved:
+        if not root.is_dir():
+            raise UserError(f"{root} is not a folder")
+    return resolved
+
+
+def scanned_inventory(dataset: str, roots: Sequence[Path], hash_cache: Path) -> Inventory:
+    module = reader(dataset)
+    scan = module.scan(roots)
+    if not scan.recordings:
+        reasons = "".join(f"\n  {p.path}: {p.reason}" for p in scan.problems[:5])
+        raise UserError(f"datasets.{dataset}: no recording found{reasons}")
+    paths = list(_paths_in(scan.recordings))
+    contents = content_digests(paths, hash_cache)
+    by_subject: dict[str, list[Recording]] = {}
+    for recording in sorted(scan.recordings, key=lambda r: (r.subject, r.name)):
+        by_subject.setdefault(recording.subject, []).append(recording)
+    subjects = {name: _subject(own, module.STRATA, contents) for name, own in by_subject.items()}
+    folders = {folder for parent in {path.parent for path in paths} for folder in parent.parents}
+    folders |= {path.parent for path in paths}
+    simulated = any((folder / SIMULATED_MARK).exists() for folder in folders)
+    return Inventory(subjects, scan.problems, simulated)
+
+
+def _subject(own: list[Recording], strata: Sequence[str], contents: dict[Path, str]) -> Subject:
+    sources: dict[Sensor, dict[str, Any]] = {}
+    for recording in own:
+        for sensor, source in recording.sources.items():
+            sources.setdefault(sensor, {})[recording.name] = _by_content(source, contents)
+    labels = {r.name: _by_content(r.label_files, contents) for r in own}
+    return Subject(
+        strata=tuple(own[0].conditions.get(name, "") for name in strata),
+        sensors={sensor: digest(described) for sensor, described in sources.items()},
+        # Labels take their clock from the sensors' files.
+        labels=digest(labels, sources),
+        recordings=own,
+    )
+
+
+def _parts(value: Any) -> dict[Any, Any] | None:
+    if is_dataclass(value):
+        return {part.name: getattr(value, part.name) for part in fields(value)}
+    if isinstance(value, list | tuple):
+        return dict(enumerate(value))
+    return value if isinstance(value, dict) else None
+
+
+def _paths_in(value: Any) -> Iterator[Path]:
+    if isinstance(value, Path):
+        yield value
+    for part in (_parts(value) or {}).values():
+        yield from _paths_in(part)
+
+
+def _by_content(value: Any, contents: dict[Path, str]) -> Any:
+    """The value with each path replaced by its content's digest, so that datasets can move."""
+    if isinstance(value, Path):
+        return contents[value]
+    parts = _parts(value)
+    return value if parts is None else {k: _by_content(v, contents) for k, v in parts.items()}

@@ -1,0 +1,49 @@
+"""80/10/10 splits by subject, cut from one seeded and stratified ordering."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+import xxhash
+
+BLOCKS = 10
+# One each to train, validate and test.
+FEWEST_SUBJECTS = 3
+
+Split = dict[str, list[str]]
+
+
+def ordering(strata: Mapping[str, tuple[str, ...]], seed: int) -> list[str]:
+    """Subjects in an order whose every stretch holds each condition in about its usual share."""
+    # A hash rather than a generator, whose stream may change between library versions.
+    waiting = sorted(strata, key=lambda name: xxhash.xxh3_64_intdigest(name.encode(), seed))
+    queues: dict[tuple[str, ...], list[str]] = {}
+    for name in waiting:
+        queues.setdefault(strata[name], []).append(name)
+    rank = {name: place for place, name in enumerate(waiting)}
+    totals = Counter(level for levels in strata.values() for level in enumerate(levels))
+    taken: Counter[tuple[int, str]] = Counter()
+
+    def lead(levels: tuple[str, ...]) -> tuple[list[float], int]:
+        shares = [(taken[level] + 0.5) / totals[level] for level in enumerate(levels)]
+        return shares, rank[queues[levels][0]]
+
+    order = []
+    while queues:
+        levels = min(queues, key=lead)
+        order.append(queues[levels].pop(0))
+        taken.update(enumerate(levels))
+        if not queues[levels]:
+            del queues[levels]
+    return order
+
+
+def split_subjects(strata: Mapping[str, tuple[str, ...]], seed: int, split_seed: int = 0) -> Split:
+    """Seed k tests block k and validates on the next. Once all are used, the order is new."""
+    blocks = min(BLOCKS, len(strata))
+    order = ordering(strata, split_seed * 1000 + seed // blocks)
+    block_of = {name: place * blocks // len(order) for place, name in enumerate(order)}
+    roles = {(seed + 1) % blocks: "val", seed % blocks: "test"}
+    split: Split = {"train": [], "val": [], "test": []}
+    for name in sorted(order):
+        split[roles.get(block_of[name], "train")].append(name)
+    return split

@@ -1,0 +1,64 @@
+"""A table's declaration: which runs it shows, and how."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from vitalflow.names import Dataset, Metric, Modality, Task
+from vitalflow.options import Name, Options
+
+AUDITS = {
+    "pulse-against-ecg": "Contact pulse against ECG",
+    "ecg-at-20-hz": "ECG at 20 Hz against full rate",
+}
+
+
+class Row(Options):
+    method: Name
+    """A name from `vitalflow methods`, or in an audit `pulse-against-ecg` or `ecg-at-20-hz`."""
+    modality: Modality = "rgb"
+    """The sensor that it reads."""
+    variant: Name = "default"
+    """A variant of the method's recipe."""
+    train_set: Name | None = None
+    """A dataset, training set or imported weights, or `none`. By default the table's."""
+    test_set: Dataset | None = None
+    """By default the table's."""
+    readout: Literal["direct", "wave"] | None = None
+    """For methods that give both a rate and a wave. By default the rate."""
+    published: dict[str, list[float | None]] = {}
+    """The paper's values in the order of `published_metrics`, under `hr`, `rr` or, for a group,
+    such as `hr light=noon`."""
+
+
+class Table(Options):
+    title: str
+    """The caption."""
+    source: str = ""
+    """The paper and table that the published values come from."""
+    kind: Literal["accuracy", "audit", "datasets", "cost"] = "accuracy"
+    """Rows are methods' errors, checks of the references, the datasets, or networks' costs."""
+    rows: list[Row] = []
+    """A constant row is added for each modality, training set and test set."""
+    every: Literal["trained", "weights"] | None = None
+    """Add a row for every trained method, or for all imported weights on every dataset."""
+    train_set: Name = "physdrive"
+    """Where it belongs to the test set, the split's test subjects are scored; otherwise all."""
+    test_set: Dataset = "physdrive"
+    """The dataset that is scored."""
+    tasks: list[Task] = Field(["hr"], min_length=1)
+    """Heart rate, breathing rate or both."""
+    metrics: list[Metric] = Field(["mae", "rmse", "sd", "pearson"], min_length=1)
+    """The columns."""
+    published_metrics: list[Metric] = ["mae", "rmse", "pearson"]
+    """The order of each row's published values."""
+    group_by: list[Name] = []
+    """Conditions that each split the windows into groups, shown beside the overall value."""
+    reference: Literal["auto", "pulse", "ecg"] = "auto"
+    """For heart rate. `auto` is the pulse wave for video and the ECG for radar."""
+    protocol: Name | None = None
+    """By default the experiment's."""
+    notes: list[str] = []
+    """Shown under the table."""
+    published_notes: list[str] = []
+    """Shown only along with the published values."""

@@ -1,0 +1,101 @@
+"""What the Snakefile calls: the plan, in the shapes that Snakemake's directives take."""
+
+import shlex
+import sys
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
+from typing import Any
+
+from vitalflow.errors import UserError
+from vitalflow.experiment.experiment import Experiment
+from vitalflow.experiment.jobs import Job
+from vitalflow.experiment.plan import Plan
+from vitalflow.experiment.rows import missing_rows
+
+_SHOWN_PROBLEMS = 5
+
+
+class Steps:
+    def __init__(self, config: Mapping[str, Any]) -> None:
+        try:
+            self.experiment = Experiment.from_config(config)
+        except UserError as error:
+            sys.exit(f"vitalflow: {error}")
+        self.settings = self.experiment.settings
+        self.plan = Plan(self.experiment)
+        self.snapshot = self.experiment.save_snapshot()
+        self.output = self.experiment.paths.pattern
+        self.log = self.experiment.paths.log_pattern
+
+    def inputs(self, step: str) -> Callable[[Any], list[str]]:
+        return lambda wildcards: [j.output.as_posix() for j in self._job(step, wildcards).upstream]
+
+    def fingerprint(self, step: str) -> Callable[[Any], str]:
+        return lambda wildcards: self._job(step, wildcards).fingerprint
+
+    def command(self, step: str) -> Callable[[Any, Any], str]:
+        # Snakemake does not track a parameter that takes `output`, so neither a new interpreter
+        # nor a new snapshot reruns anything.
+        def build(wildcards: Any, output: Any) -> str:
+            module = [sys.executable, "-m", f"vitalflow.steps.{step}"]
+            job = [str(self.snapshot), self._job(step, wildcards).fingerprint]
+            return shlex.join([*module, *job, *(f"{k}={v}" for k, v in wildcards.items())])
+
+        return build
+
+    def table_files(self, name: str = "{table}") -> list[str]:
+        stem = self.output("table").removesuffix(".parquet").replace("{table}", name)
+        return [stem + suffix for suffix in (".parquet", ".csv", ".md", ".tex")]
+
+    def targets(self) -> dict[str, Callable[[Any], list[str]]]:
+        """The files of each name that a user can ask for, worked out only if it is asked for."""
+        plan, figures = self.plan, ["figure2", "figure3"]
+        parts: dict[str, Callable[[], list[Job]]] = {
+            **{name: partial(_one, plan.table, name) for name in self.experiment.tables},
+            **{name: partial(_one, plan.figure, name) for name in figures},
+            "report": partial(_one, plan.report),
+            "contact_sheets": plan.contact_sheets,
+        }
+        paper = [*self.experiment.paper_tables, *figures, "report"]
+        groups = {name: [name] for name in parts} | {"paper": paper, "everything": list(parts)}
+
+        def files_of(names: list[str]) -> Callable[[Any], list[str]]:
+            return lambda _: [path for name in names for job in parts[name]() for path in self._files(job)]
+
+        return {target: files_of(names) for target, names in groups.items()}
+
+    def show(self, targets: Collection[str]) -> None:
+        """Print the tables that were asked for by name, what is missing, and where files are."""
+        from vitalflow.reporting.formats import read_sheet, show
+
+        for name in filter(targets.__contains__, self.experiment.tables):
+            stem = self.plan.table(name).output.with_suffix("")
+            show(read_sheet(stem))
+            print(f"
+Written to {stem}.parquet, .csv, .md and .tex")
+        if "paper" in targets:
+            for need, tables in missing_rows(self.experiment, self.experiment.paper_tables).items():
+                print(f"Rows of {', '.join(tables)} are empty: {need}")
+        if {"paper", "report", "everything"} & set(targets):
+            print(f"The report is {self.plan.report().output}")
+        print(f"All results are in {self.experiment.paths.root}", flush=True)
+
+    def _files(self, job: Job) -> list[str]:
+        return self.table_files(job.wildcards["table"]) if job.step == "table" else [job.output.as_posix()]
+
+    def announce(self) -> None:
+        """Say what was found, before the first job."""
+        for dataset, inventory in self.experiment.inventories.items():
+            kind = "simulated " if inventory.simulated else ""
+            lines = [f"{dataset}: {len(inventory.subjects)} {kind}subjects"]
+            lines += [f"  {p.path}: {p.reason}" for p in inventory.problems[:_SHOWN_PROBLEMS]]
+            if len(inventory.problems) > _SHOWN_PROBLEMS:
+                lines.append(f"  `vitalflow check` lists all {len(inventory.problems)} problems")
+            print("\n".join(lines), file=sys.stderr)
+
+    def _job(self, step: str, wildcards: Any) -> Job:
+        return self.plan.job(step, dict(wildcards.items()))
+
+
+def _one(rule: Callable[..., Job], *wildcards: str) -> list[Job]:
+    return [rule(*wildcards)]

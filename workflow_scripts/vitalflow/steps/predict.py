@@ -1,0 +1,37 @@
+"""Runs one checkpoint on its test subjects."""
+
+from vitalflow.signals.prediction_files import write_predictions
+from vitalflow.steps.job import Context, run
+from vitalflow.steps.preparation import entries
+from vitalflow.training import inference
+from vitalflow.training.checkpoints import load_checkpoint
+from vitalflow.training.hardware import Hardware
+
+
+def predict(
+    context: Context,
+    method: str,
+    variant: str,
+    modality: str,
+    train_set: str,
+    seed: int,
+    test_set: str,
+) -> None:
+    model, description = load_checkpoint(
+        context.plan.model(method, variant, modality, train_set, seed).output
+    )
+    joining = context.experiment.recipe(method, variant).prediction
+    model.recipe = model.recipe.model_copy(update={"prediction": joining})
+    model.place(Hardware.choose(context.settings.compute))
+    subjects = context.plan.tested(modality, train_set, seed, test_set)
+    predictions = {
+        entry.recording_id: inference.predict(model, prepared)
+        for entry in entries(context, test_set, modality, subjects, model.recipe.stmap)
+        if (prepared := entry.input_for(model.recipe))
+    }
+    metadata = {"fingerprint": context.fingerprint, "trained_on": description.trained_on}
+    write_predictions(context.output, predictions, **metadata)
+
+
+if __name__ == "__main__":
+    run(predict)

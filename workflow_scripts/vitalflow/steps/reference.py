@@ -1,0 +1,22 @@
+"""Cleans one subject's contact signals and finds their beats and breaths."""
+
+from vitalflow.datasets.recording import Problem
+from vitalflow.datasets.registry import reader
+from vitalflow.signals.beats import analyse
+from vitalflow.signals.reference_files import write_references
+from vitalflow.steps.job import Context, run
+
+
+def reference(context: Context, dataset: str, subject: str) -> None:
+    references = {}
+    problems: list[Problem] = []
+    for recording in context.experiment.recordings(dataset, subject):
+        signals = reader(dataset).read_signals(recording, problems)
+        references[recording.name] = {name: analyse(name, wave) for name, wave in signals.items()}
+    for problem in problems:
+        context.report(f"{problem.path}: {problem.reason}")
+    write_references(context.output, references, fingerprint=context.fingerprint)
+
+
+if __name__ == "__main__":
+    run(reference)

@@ -1,0 +1,85 @@
+"""Loads the scores behind each row of a table, refusing any that are out of date."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from vitalflow.errors import UserError
+from vitalflow.experiment.jobs import Job
+from vitalflow.experiment.plan import Plan
+from vitalflow.experiment.rows import PlannedRow, planned_rows
+from vitalflow.experiment.tables import AUDITS
+from vitalflow.names import TASK_OF_OUTPUT, Output, Task, readout_of
+from vitalflow.scoring.cells import with_baseline
+from vitalflow.scoring.files import read_frame
+
+
+@dataclass(frozen=True)
+class ScoredRow:
+    place: int
+    planned: PlannedRow
+    label: str
+    task: Task
+    readout: str
+    # With the constant's prediction as `baseline_bpm`. None if the row could not be run.
+    scores: pd.DataFrame | None
+    excluded_recordings: list[dict[str, str]] = field(default_factory=list)
+    approximate: list[str] = field(default_factory=list)
+
+
+def scored_rows(plan: Plan, table: str) -> Iterator[ScoredRow]:
+    """Each row, for each of the table's tasks that its method performs."""
+    constants: dict[Task, pd.DataFrame] = {}
+    for place, row in enumerate(planned_rows(plan.experiment, table)):
+        declared = row.declared
+        recipe = plan.experiment.recipe(declared.method, declared.variant)
+        files = [_read_fresh(job) for job in plan.scores(table, row)]
+        label = recipe.label(declared.variant)
+        if declared.method == "constant":
+            constants = {}
+        for task in plan.experiment.tables[table].tasks:
+            given = _readouts(recipe.outputs, task)
+            readout = declared.readout or ("direct" if "direct" in given else "wave")
+            if readout not in given:
+                continue
+            shown = label + (", from its wave" if readout == "wave" and len(given) > 1 else "")
+            if not files:
+                yield ScoredRow(place, row, shown, task, readout, None)
+                continue
+            scores = pd.concat([frame for frame, _ in files], ignore_index=True)
+            scores = scores[(scores["task"] == task) & (scores["readout"] == readout)]
+            scores = with_baseline(scores, constants.setdefault(task, scores))
+            listed = (entry for _, about in files for entry in about["excluded_recordings"])
+            excluded = {entry["recording"]: entry for entry in listed if entry["task"] == task}
+            approximate = files[0][1]["approximate"]
+            yield ScoredRow(
+                place, row, shown, task, readout, scores, [*excluded.values()], approximate
+            )
+
+
+def audit_rows(plan: Plan, table: str) -> Iterator[ScoredRow]:
+    declared = plan.experiment.tables[table]
+    for place, row in enumerate(declared.rows):
+        dataset, scores = row.test_set or declared.test_set, None
+        note = f"needs the dataset {dataset}"
+        if job := plan.audited(table, row):
+            found, about = _read_fresh(job)
+            scores, note = (found, "") if len(found) else (None, about["needs"])
+        planned = PlannedRow(row, "none", dataset, note=note)
+        yield ScoredRow(place, planned, AUDITS[row.method], "hr", "wave", scores)
+
+
+def _readouts(outputs: Sequence[Output], task: Task) -> set[str]:
+    return {readout_of(output) for output in outputs if TASK_OF_OUTPUT[output] == task}
+
+
+def _read_fresh(job: Job) -> tuple[pd.DataFrame, dict[str, Any]]:
+    scores, about = read_frame(job.output)
+    if about["fingerprint"] != job.fingerprint:
+        raise UserError(
+            f"{job.output} was made from other code, settings or data; "
+            "run again, with --forceall if this persists"
+        )
+    return scores, about

@@ -1,0 +1,97 @@
+"""Checkpoints that describe themselves, and weights from elsewhere."""
+
+import json
+import pickle
+from pathlib import Path
+from typing import Any
+
+import torch
+from pydantic import BaseModel, ValidationError
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+
+from vitalflow.errors import BadData
+from vitalflow.experiment.configuration import load_recipes
+from vitalflow.experiment.recipes import Code, Recipe
+from vitalflow.methods.contract import Network
+from vitalflow.storage import FORMAT_VERSION, atomic_path, check_version
+from vitalflow.training.model import Model
+
+
+class Description(BaseModel):
+    format_version: int = FORMAT_VERSION
+    method: str
+    variant: str
+    modality: str
+    recipe: Recipe
+    # The `video` and `radar` settings that the inputs were prepared with.
+    preparation: dict[str, Any]
+    # Subjects (`pure/01`) or whole datasets (`pure`) that shaped or selected the weights.
+    trained_on: list[str]
+    fingerprint: str = ""
+    hardware: str = ""
+
+
+def save_checkpoint(path: Path, model: Model, description: Description) -> None:
+    tensors = {
+        name: t.detach().cpu().contiguous().clone() for name, t in model.state_dict().items()
+    }
+    with atomic_path(path) as partial:
+        save_file(tensors, partial, metadata={"vitalflow": description.model_dump_json()})
+
+
+def load_checkpoint(path: Path) -> tuple[Model, Description]:
+    try:
+        with safe_open(path, "pt") as file:
+            stated = json.loads((file.metadata() or {})["vitalflow"])
+        check_version(path, stated)
+        description = Description.model_validate(stated)
+    except (OSError, SafetensorError, KeyError, ValueError, ValidationError):
+        raise BadData(f"{path} is not a vitalflow checkpoint") from None
+    model = Model(_with_installed_code(path, description), description.modality)
+    _load_strictly(model, load_file(path), path, description.method)
+    return model.eval(), description
+
+
+def _with_installed_code(path: Path, description: Description) -> Recipe:
+    """A file may choose arguments, but never which code runs."""
+    installed = load_recipes().get(description.method, {}).get(description.variant)
+    if installed is None or installed.training is None:
+        raise BadData(
+            f"{path} is for {description.method} ({description.variant}), which is unknown"
+        )
+    parts = {}
+    for name in ("model", "input", "objective"):
+        own, stored = getattr(installed, name), getattr(description.recipe, name)
+        parts[name] = Code(code=own.code, **(stored or own).arguments)
+    return description.recipe.model_copy(update=parts)
+
+
+def load_foreign_weights(network: Network, path: Path, method: str) -> None:
+    """Load a plain state dict, such as rPPG-Toolbox's, with every key accounted for."""
+    state = {key.removeprefix("module."): value for key, value in read_state(path).items()}
+    kept = {k: v for k, v in state.items() if not any(part in k for part in network.unused_keys)}
+    _load_strictly(network, kept, path, method)
+
+
+def read_state(path: Path) -> dict[str, Tensor]:
+    try:
+        if path.suffix == ".safetensors":
+            return load_file(path)
+        state = torch.load(path, map_location="cpu", weights_only=True)
+    except (OSError, SafetensorError, RuntimeError, EOFError, KeyError, pickle.UnpicklingError):
+        raise BadData(f"{path} is not a file of plain weights") from None
+    if not isinstance(state, dict) or not all(isinstance(v, Tensor) for v in state.values()):
+        raise BadData(f"{path} holds something other than a state dict")
+    return state
+
+
+def _load_strictly(
+    module: torch.nn.Module, state: dict[str, Tensor], path: Path, method: str
+) -> None:
+    try:
+        module.load_state_dict(state)
+    except RuntimeError as error:
+        first_fault = str(error).splitlines()[1].strip()[:200]
+        raise BadData(f"{path} does not fit {method}: {first_fault}") from None

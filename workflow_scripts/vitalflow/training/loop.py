@@ -1,0 +1,109 @@
+"""The one training loop."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import torch
+from torch.utils.data import DataLoader
+
+from vitalflow.errors import UserError
+from vitalflow.methods.contract import Objective, RateHead
+from vitalflow.methods.loading import call
+from vitalflow.training.batches import Example, TrainingBatches, usable_clips, validation_batches
+from vitalflow.training.model import Model
+from vitalflow.training.optimisation import make_optimiser, make_schedule
+from vitalflow.training.validation import validate
+
+_MOST_CHECKS = 20
+_FEWEST_STEPS_BETWEEN_CHECKS = 25
+# Reading the loss makes a GPU wait, so it is not done at every step.
+_STEPS_BETWEEN_READINGS = 25
+_SECONDS_BETWEEN_REPORTS = 30
+
+Curve = list[dict[str, float]]
+
+
+def train(
+    model: Model,
+    examples: Sequence[Example],
+    held_out: Sequence[Example],
+    seed: int,
+    report: Callable[[str], None] = print,
+) -> Curve:
+    """Train in place, keep the weights that the recipe selects, and return the loss curve."""
+    training, frames = model.recipe.training, model.clips.shape.frames
+    assert training and model.recipe.objective
+    batches = TrainingBatches(model.clips, examples, training, seed)
+    validation_rows = usable_clips(held_out, frames, frames, training.labels)
+    if not len(batches.rows) or not (len(validation_rows) or training.select == "last"):
+        part = "validation" if len(batches.rows) else "training"
+        wanted = f" and a sound {training.labels[0]} label" if training.labels else ""
+        raise UserError(f"no {part} subject has a clip of {frames} frames with a signal{wanted}")
+    model.clips.fit([example.recording for example in examples])
+    if training.start_from in (None, "imagenet"):
+        _start_rate_heads(model, batches)
+    model.place(model.hardware)
+    objective: Objective = call(model.recipe.objective, model.clips.rate_hz)
+    objective.to(model.hardware.device)
+    steps = len(batches)
+    optimiser = make_optimiser([*model.parameters(), *objective.parameters()], training)
+    schedule = make_schedule(optimiser, training, steps, batches.steps_per_epoch)
+    check_every = batches.steps_per_epoch
+    if training.steps:
+        check_every = max(math.ceil(steps / _MOST_CHECKS), _FEWEST_STEPS_BETWEEN_CHECKS)
+
+    curve: Curve = []
+    losses: list[torch.Tensor] = []
+    best, best_state, reported_at = math.inf, None, time.monotonic()
+    model.train()
+    for step, batch in enumerate(map(model.on_device, _loader(model, batches)), start=1):
+        loss = objective(model(batch), batch, (step - 1) / steps)
+        optimiser.zero_grad()
+        loss.backward()
+        optimiser.step()
+        schedule.step()
+        losses.append(loss.detach())
+
+        is_check = step % check_every == 0 or step == steps
+        if not is_check and step % _STEPS_BETWEEN_READINGS:
+            continue
+        point = {"step": step, "loss": torch.stack(losses).mean().item()}
+        losses.clear()
+        if not math.isfinite(point["loss"]):
+            raise UserError(
+                f"training diverged: the loss is not finite by step {step}; "
+                "lower training.learning_rate, or set compute.precision to float32"
+            )
+        if is_check:
+            checked = validation_batches(model.clips, held_out, validation_rows, batches.batch_size)
+            point |= validate(model, objective, checked)
+            if point.get(training.select, math.inf) < best:
+                best = point[training.select]
+                best_state = {name: t.clone() for name, t in model.state_dict().items()}
+        curve.append(point)
+        if time.monotonic() - reported_at > _SECONDS_BETWEEN_REPORTS:
+            report(f"step {step} of {steps}, loss {point['loss']:.4f}")
+            reported_at = time.monotonic()
+    if best_state:
+        model.load_state_dict(best_state)
+    model.eval()
+    return curve
+
+
+def _loader(model: Model, batches: TrainingBatches) -> DataLoader:
+    # On a CPU the network needs every core. A GPU leaves them free to read ahead.
+    on_cuda = model.hardware.device.type == "cuda"
+    workers = torch.get_num_threads() - 1 if on_cuda else 0
+    return DataLoader(batches, batch_size=None, num_workers=workers, pin_memory=on_cuda)
+
+
+def _start_rate_heads(model: Model, batches: TrainingBatches) -> None:
+    for head in model.modules():
+        if isinstance(head, RateHead) and head.output in batches.training.labels:
+            bpm = np.array(
+                [batches.examples[i].labels.one(head.output, s) for i, s in batches.rows]
+            )
+            if np.isfinite(bpm).any():
+                head.start_at(float(np.nanmean(bpm)))

@@ -3,35 +3,68 @@
 from functools import lru_cache
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
-from vitalflow.signals.filters import fourier_band_pass
-from vitalflow.signals.periodicity import highest_peak, power_spectra
-from vitalflow.signals.spans import ratio
+from vitalflow.signals.filters import fill_gaps, fourier_band_pass
+from vitalflow.signals.periodicity import highest_peak, mean_offset_hz, power_spectra
+from vitalflow.signals.series import Wave
+from vitalflow.signals.spans import around, ratio, without_holes
 
-# Steps of 0.4 %, to a little beyond 36-198 bpm.
-CANDIDATES_HZ = np.geomspace(34 / 60, 208 / 60, 454)
-WORKING_HZ = 20.0
-_TOP_HZ = 10.0
-DECAY = 0.5
-W = [1, 1]
-EXP = 0.5
+# Steps of 0.6 %, to a little beyond 36-198 bpm.
+CANDIDATES_HZ = np.geomspace(33 / 60, 210 / 60, 310)
+_WORKING_HZ = 20.0
 
 
-def ecg_features(ecg: np.ndarray, rate_hz: float, step: int) -> np.ndarray:
-    """Two views of every `step`-th sample, as (2, samples): its spikes and its slower waves.
+def ecg_views(ecg: Wave) -> Wave:
+    """An ECG at about 20 Hz, as (samples, 3): its spikes, all but those, and its outline.
 
-    Both are compressed, since a sample may land on an R peak or miss it altogether. When only
-    every other peak is hit, the P and T waves still show each beat.
+    None lets a tall sample dominate, since a sample may land on an R peak or miss it altogether.
+    When only every other peak is hit, the P and T waves still show each beat.
     """
-    fine = max(1, int(rate_hz / 50))
-    wave = fourier_band_pass(ecg, rate_hz, 0.5, 20.0 if fine > 1 else np.inf)
-    reach = max(1, round(0.1 * rate_hz / fine))
-    around = sliding_window_view(np.pad(wave[::fine], reach, "reflect"), 2 * reach + 1)
-    spikes = np.sqrt(np.abs(wave[::fine] - np.median(around, axis=1)))
-    views = np.repeat(spikes, fine)[: len(wave)], np.sign(wave) * np.sqrt(np.abs(wave))
-    top_hz = _TOP_HZ if step > 1 else np.inf
-    return np.stack([fourier_band_pass(view, rate_hz, 0.45, top_hz)[::step] for view in views])
+    thinning = max(1, int(ecg.rate_hz / (2 * _WORKING_HZ)))
+    top_hz = _WORKING_HZ if thinning > 1 else np.inf
+    wave = fourier_band_pass(fill_gaps(ecg.samples), ecg.rate_hz, 0.5, top_hz)[::thinning]
+    rate_hz = ecg.rate_hz / thinning
+
+    def median_within(reach_s: float) -> np.ndarray:
+        return np.median(around(wave, max(1, round(reach_s * rate_hz))), axis=1)
+
+    outline = np.tanh(ratio(wave, 2 * np.median(np.abs(wave), keepdims=True), 0.0))
+    views = np.sqrt(np.abs(wave - median_within(0.1))), median_within(0.05), outline
+    step = max(1, int(rate_hz / _WORKING_HZ))
+    top_hz = _WORKING_HZ / 2 if step > 1 else np.inf
+    slow = [fourier_band_pass(view, rate_hz, 0.45, top_hz)[::step] for view in views]
+    return without_holes(Wave(np.stack(slow, axis=1), rate_hz / step, ecg.start_s), ecg)
+
+
+def salience(windows: np.ndarray, rate_hz: float) -> np.ndarray:
+    """How well each candidate rate explains each of (windows, samples, views), up to 1."""
+    hz, power = power_spectra(windows.transpose(2, 0, 1), rate_hz)
+    power = power[..., hz <= _WORKING_HZ / 2]
+    power = ratio(power, np.linalg.norm(power, axis=-1, keepdims=True), 0.0)
+    return power.mean(axis=0) @ _combs(power.shape[-1], hz[1])
+
+
+def most_salient(saliences: np.ndarray, allowed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each window's most salient rate in Hz among the allowed candidates, and that salience."""
+    place, height = highest_peak(saliences, allowed)
+    return np.interp(place, np.arange(len(CANDIDATES_HZ)), CANDIDATES_HZ), height
+
+
+def confidence(hz: np.ndarray, height: np.ndarray) -> np.ndarray:
+    """Salience on the scale of `periodicity.clarity`. Noise is most salient at slow rates."""
+    return np.minimum(1.15 * height * np.sqrt(hz), 1)
+
+
+def phase_offset_hz(windows: np.ndarray, rate_hz: float, peak_hz: np.ndarray) -> np.ndarray:
+    """How far the mean rate lies from the most salient one. One view may slip a cycle."""
+    views = windows.transpose(2, 0, 1)
+    return np.median([mean_offset_hz(view, rate_hz, peak_hz) for view in views], axis=0)
+
+
+def read_ecg(windows: np.ndarray, rate_hz: float) -> tuple[np.ndarray, np.ndarray]:
+    """The mean rate in Hz and the confidence of each of (windows, samples, views), by itself."""
+    peak_hz, height = most_salient(salience(windows, rate_hz), CANDIDATES_HZ > 0)
+    return peak_hz + phase_offset_hz(windows, rate_hz, peak_hz), confidence(peak_hz, height)
 
 
 @lru_cache(maxsize=4)
@@ -40,25 +73,10 @@ def _combs(bins: int, bin_hz: float) -> np.ndarray:
 
     The troughs refute twice the true rate, and the teeth that find nothing refute half of it.
     """
-    hz = np.arange(bins)[:, None] * bin_hz
-    harmonic = hz / CANDIDATES_HZ
-    combs = np.cos(2 * np.pi * harmonic) * (harmonic > 0.25) / np.maximum(harmonic, 1) ** DECAY
-    combs[(harmonic < 0.75)] *= 0.5
+    harmonic = np.arange(bins)[:, None] * bin_hz / CANDIDATES_HZ
+    combs = np.cos(2 * np.pi * harmonic) * (harmonic > 0.25) / np.maximum(harmonic, 1)
+    # The first trough borders one tooth, and the others two.
+    combs[harmonic < 0.75] /= 2
+    # A flat spectrum scores zero.
     combs -= np.abs(combs) * combs.sum(axis=0) / np.abs(combs).sum(axis=0)
     return combs / np.linalg.norm(combs, axis=0)
-
-
-def salience(features: np.ndarray, rate_hz: float) -> np.ndarray:
-    """How well each candidate rate explains each window of (views, windows, samples), up to 1."""
-    hz, power = power_spectra(features, rate_hz)
-    amplitude = power[..., hz <= _TOP_HZ] ** EXP
-    amplitude = ratio(amplitude, np.linalg.norm(amplitude, axis=-1, keepdims=True), 0.0)
-    return np.average(amplitude, axis=0, weights=W) @ _combs(amplitude.shape[-1], hz[1])
-
-
-def best_rate(
-    saliences: np.ndarray, allowed: np.ndarray = CANDIDATES_HZ > 0
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each window's most salient allowed rate in Hz, and that salience."""
-    place, height = highest_peak(saliences, allowed)
-    return np.interp(place, np.arange(len(CANDIDATES_HZ)), CANDIDATES_HZ), height

@@ -3,15 +3,15 @@
 import numpy as np
 
 from vitalflow.names import TASK_OF_OUTPUT, Output, Task
-from vitalflow.signals import ecg_rhythm
+from vitalflow.signals.ecg_rhythm import ecg_views, read_ecg
 from vitalflow.signals.filters import fill_gaps, fourier_band_pass
-from vitalflow.signals.periodicity import Rhythm, read_smooth
+from vitalflow.signals.periodicity import Rhythm, clarity, mean_rate_hz
 from vitalflow.signals.series import Rates, Wave
-from vitalflow.signals.spans import batches, ratio, sample_spans, span_sums, tile
+from vitalflow.signals.spans import batches, ratio, sample_spans, span_sums, tile, without_holes
 
 BAND_BPM: dict[Task, tuple[float, float]] = {"hr": (36.0, 198.0), "rr": (6.0, 36.0)}
 # Few windows of noise reach this, whatever its colour.
-MIN_CONFIDENCE: dict[Task, float] = {"hr": 0.55, "rr": 0.7}
+MIN_CONFIDENCE: dict[Task, float] = {"hr": 0.41, "rr": 0.5}
 
 _RHYTHMS: dict[Task, Rhythm] = {
     "hr": Rhythm(BAND_BPM["hr"][0] / 60, BAND_BPM["hr"][1] / 60, steady_s=10.0, shortest_s=1.5),
@@ -35,7 +35,10 @@ def read_rates(wave: Wave, output: Output, start_s: np.ndarray, end_s: np.ndarra
     if len(wanted):
         inside_s = np.clip([start_s[wanted], end_s[wanted]], wave.start_s, wave.end_s)
         owner, tile_start_s, tile_end_s = tile(inside_s[0], inside_s[1], 2 * rhythm.steady_s)
-        tile_hz, tile_confidence = _read_tiles(wave, output, tile_start_s, tile_end_s)
+        if output == "ecg_wave":
+            tile_hz, tile_confidence = _read_ecg(wave, tile_start_s, tile_end_s)
+        else:
+            tile_hz, tile_confidence = _read_smooth(wave, rhythm, tile_start_s, tile_end_s)
         # A tile without a signal of its own holds only what the filters spread into it.
         tile_confidence *= _readable(wave, tile_start_s, tile_end_s, rhythm)
         mean_hz, confidence[wanted] = _join_tiles(owner, tile_hz, tile_confidence)
@@ -83,29 +86,33 @@ def _readable(wave: Wave, start_s: np.ndarray, end_s: np.ndarray, rhythm: Rhythm
     return (present / wave.rate_hz >= needed_s - 1e-9) & (changes > 0)
 
 
-def _read_tiles(
-    wave: Wave, output: Output, start_s: np.ndarray, end_s: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    rhythm = _RHYTHMS[TASK_OF_OUTPUT[output]]
-    filled = fill_gaps(wave.samples)
-    filled /= np.abs(filled).max()
-    if output == "ecg_wave":
-        step = max(1, int(wave.rate_hz / ecg_rhythm.WORKING_HZ))
-        views = ecg_rhythm.ecg_features(filled, wave.rate_hz, step)
-    else:
-        step = max(1, int(wave.rate_hz / (4 * rhythm.high_hz)))
-        band_hz = 0.75 * rhythm.low_hz, 2 * rhythm.high_hz
-        views = fourier_band_pass(filled, wave.rate_hz, *band_hz)[None, ::step]
-    views = views * np.isfinite(wave.samples[::step])
-    slow = Wave(views[0], wave.rate_hz / step, wave.start_s)
+def _read_ecg(ecg: Wave, start_s: np.ndarray, end_s: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    views = ecg_views(ecg)
     hz, confidence = np.zeros((2, len(start_s)))
-    for chosen, samples in batches(*sample_spans(slow, start_s, end_s)):
-        if output == "ecg_wave":
-            read = ecg_rhythm.best_rate(ecg_rhythm.salience(views[:, samples], slow.rate_hz))
-        else:
-            read = read_smooth(slow.samples[samples], slow.rate_hz, rhythm)
-        hz[chosen], confidence[chosen] = read
+    for chosen, samples in batches(*sample_spans(views, start_s, end_s)):
+        hz[chosen], confidence[chosen] = read_ecg(views.samples[samples], views.rate_hz)
     return hz, confidence
+
+
+def _read_smooth(
+    wave: Wave, rhythm: Rhythm, start_s: np.ndarray, end_s: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    step = max(1, int(wave.rate_hz / (4 * rhythm.high_hz)))
+    band_hz = 0.6 * rhythm.low_hz, 1.5 * rhythm.high_hz
+    level = fourier_band_pass(fill_gaps(wave.samples), wave.rate_hz, *band_hz)
+    slow = without_holes(Wave(level[::step], wave.rate_hz / step, wave.start_s), wave)
+    first, stop = sample_spans(slow, start_s, end_s)
+    hz, own, lasting = np.zeros((3, len(start_s)))
+    for chosen, samples in batches(first, stop):
+        hz[chosen] = mean_rate_hz(slow.samples[samples], slow.rate_hz, rhythm)
+        own[chosen] = clarity(slow.samples[samples], slow.rate_hz, rhythm, hz[chosen])
+
+    # Noise can look periodic for one window, but a weak pulse goes on before and after it.
+    length = min(round(3 * rhythm.steady_s * slow.rate_hz), len(slow.samples))
+    first = np.clip((first + stop - length) // 2, 0, len(slow.samples) - length)
+    for chosen, samples in batches(first, first + length):
+        lasting[chosen] = clarity(slow.samples[samples], slow.rate_hz, rhythm, hz[chosen])
+    return hz, np.clip(lasting, own, np.minimum(2 * own, 1))
 
 
 def _join_tiles(

@@ -30,7 +30,7 @@ _BAND_BPM: dict[Signal, tuple[float, float]] = {
 _BAND_MARGIN = 1.1
 _LEAST_COVER = 0.8
 # The least mean likeness of a window's beats to their neighbours.
-_LEAST_LIKENESS: dict[Signal, float] = {"ecg": 0.7, "pulse": 0.85, "breath": 0.8}
+LEAST_LIKENESS: dict[Signal, float] = {"ecg": 0.7, "pulse": 0.85, "breath": 0.77}
 # An interval this many times the usual one hides a beat. The pause after a premature beat stays
 # below it. Breathing is far less regular than a heart.
 _LONGEST_INTERVAL: dict[Signal, float] = {"ecg": 1.7, "pulse": 1.7, "breath": 3.0}
@@ -101,12 +101,8 @@ def label_wave(reference: Reference, times_s: np.ndarray) -> np.ndarray:
 def _tracked_bpm(track: Wave, start_s: np.ndarray, end_s: np.ndarray) -> np.ndarray:
     owner, tile_start_s, tile_end_s = tile(start_s, end_s, TRACK_WINDOW_S)
     bpm = np.interp((tile_start_s + tile_end_s) / 2, track.times_s, track.samples)
-    return _mean_of_most(owner, bpm)
-
-
-def _mean_of_most(owner: np.ndarray, values: np.ndarray) -> np.ndarray:
-    known = np.bincount(owner, np.isfinite(values))
-    means = ratio(np.bincount(owner, np.nan_to_num(values)), known)
+    known = np.bincount(owner, np.isfinite(bpm))
+    means = ratio(np.bincount(owner, np.nan_to_num(bpm)), known)
     return np.where(known >= _LEAST_COVER * np.bincount(owner), means, np.nan)
 
 
@@ -126,8 +122,10 @@ def _counted_bpm(
 
     intervals_s = np.diff(beats_s)
     pairs_s = np.concatenate([[np.inf], beats_s[2:] - beats_s[:-2], [np.inf]])
-    false = pairs_s < _SHORTEST_PAIR[reference.signal] * usual_s
-    noisy = span_sums(likeness, first, last + 1) < _LEAST_LIKENESS[reference.signal] * count
+    # An ectopic beat is misshapen too, but it takes the place of a normal one.
+    shortest = _SHORTEST_PAIR[reference.signal] * np.where(likeness < 0.5, 1.3, 1)
+    false = pairs_s < shortest * usual_s
+    noisy = span_sums(likeness, first, last + 1) < LEAST_LIKENESS[reference.signal] * count
     noisy |= span_sums(false, first, last + 1) > 0
 
     longest_s = _LONGEST_INTERVAL[reference.signal] * usual_s

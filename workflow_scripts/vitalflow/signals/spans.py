@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from vitalflow.signals.series import Wave
 
@@ -18,6 +19,12 @@ def sample_spans(
     return first, np.maximum(first, stop)
 
 
+def without_holes(filtered: Wave, source: Wave) -> Wave:
+    """A filtered copy of every n-th sample of `source`, with zeros where that was missing."""
+    known = np.isfinite(source.samples[:: round(source.rate_hz / filtered.rate_hz)])
+    return Wave((filtered.samples.T * known).T, filtered.rate_hz, filtered.start_s)
+
+
 def span_sums(values: np.ndarray, first: np.ndarray, stop: np.ndarray) -> np.ndarray:
     totals = np.concatenate([[0], np.cumsum(values, dtype=np.float64)])
     return totals[stop] - totals[first]
@@ -27,6 +34,11 @@ def ratio(above: np.ndarray, below: np.ndarray, otherwise: float = np.nan) -> np
     """A quotient, with `otherwise` wherever the divisor is not positive."""
     out = np.full(np.broadcast(above, below).shape, otherwise)
     return np.divide(above, below, out=out, where=below > 0)
+
+
+def around(values: np.ndarray, reach: int) -> np.ndarray:
+    """Each value with its neighbours on both sides, as (values, 2 * reach + 1)."""
+    return sliding_window_view(np.pad(values, reach, "reflect"), 2 * reach + 1)
 
 
 def runs(mask: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

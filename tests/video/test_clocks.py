@@ -66,6 +66,13 @@ def test_images_are_in_numeric_order_without_junk(tmp_path):
     assert [path.name for path in image_files(tmp_path)] == ["9.PNG", "10.png", "100.png"]
 
 
+def test_a_stray_copy_is_skipped_but_a_second_series_is_refused(tmp_path):
+    touch(tmp_path, "1.png", "2.png", "3.png", "2 (1).png")
+    assert [path.stem for path in image_files(tmp_path)] == ["1", "2", "3"]
+    with pytest.raises(BadData, match="more than one series"):
+        image_files(touch(tmp_path, "depth1.png", "depth2.png", "depth3.png"))
+
+
 def test_nanosecond_names_keep_their_precision(tmp_path):
     touch(tmp_path, *(f"Image{1392643993642815001 + ns}.png" for ns in (0, 33333333, 70000001)))
     times_s = frame_times_s(ImageFolder(tmp_path, rate_hz=None, name_unit_s=1e-9))

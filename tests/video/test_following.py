@@ -103,6 +103,7 @@ def test_missing_face_alignment_names_the_extra(monkeypatch):
         trackers.load_tracker(VideoSettings(tracker="face-alignment"))
 
 
+@pytest.mark.slow
 def test_face_alignment_with_random_weights(tmp_path, monkeypatch):
     """Its real networks and API. The points mean nothing, so this checks only the wiring."""
     import torch

@@ -49,6 +49,27 @@ def test_formats(tmp_path, lossless, name, codec, pixels):
     assert_alike(prepare(encode(tmp_path / name, FRAMES, codec, pixels), tmp_path), lossless)
 
 
+def test_raw_avi_stored_bottom_up(tmp_path, lossless):
+    muxing = {"flipped_raw_rgb": "1"}
+    path = encode(tmp_path / "a.avi", FRAMES[:, ::-1], "rawvideo", "bgr24", muxing=muxing)
+    assert_alike(prepare(path, tmp_path), lossless)
+
+
+@given(st.sampled_from(["mp4", "mkv", "avi"]), st.integers(0, 2**32))
+def test_a_damaged_file_gives_frames_in_order_or_a_clear_error(tmp_path_factory, suffix, seed):
+    path = encode(tmp_path_factory.mktemp("damaged") / f"a.{suffix}", FRAMES[:, ::4, ::4])
+    rng = np.random.default_rng(seed)
+    content = np.fromfile(path, np.uint8)
+    content[rng.integers(0, len(content), 12)] = rng.integers(0, 256, 12)
+    content.tofile(path)
+    try:
+        times_s = [frame.time_s for frame in open_footage(VideoFile(path), VideoSettings()).frames]
+    except BadData as error:
+        assert path.name in str(error)
+    else:
+        assert times_s == sorted(times_s)
+
+
 def test_odd_sizes(tmp_path, lossless):
     path = encode(tmp_path / "a.mkv", FRAMES[:, :119, :157], "ffv1")
     assert_alike(prepare(path, tmp_path), lossless)

@@ -1,6 +1,7 @@
 """When each frame of a video or image folder was taken, found without decoding."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -60,7 +61,10 @@ def frame_interval_s(times_s: np.ndarray) -> float:
 
 
 def image_files(folder: Path) -> list[Path]:
-    """The folder's images, in the numeric order of their names."""
+    """The folder's images, in the numeric order of their names.
+
+    Strays whose names follow another pattern, such as covers and copies, are left out.
+    """
     try:
         paths = list(folder.iterdir())
     except OSError as error:
@@ -72,7 +76,13 @@ def image_files(folder: Path) -> list[Path]:
         and not path.name.startswith(".")
         and _NUMBER.search(path.stem)
     ]
-    return sorted(images, key=lambda path: (_numbers_in_name(path), path.name))
+    patterns = {path: _NUMBER.sub("#", path.stem).lower() for path in images}
+    commonest = Counter(patterns.values()).most_common(1)
+    frames = [path for path in images if patterns[path] == commonest[0][0]]
+    numbered = {tuple(_numbers_in_name(path)): path for path in frames}
+    if len(numbered) < max(len(frames), 0.6 * len(images)):
+        raise BadData(f"{folder} holds more than one series of numbered images")
+    return [numbered[numbers] for numbers in sorted(numbered)]
 
 
 def check_frame_size(path: Path, width: int, height: int) -> None:

@@ -34,8 +34,8 @@ def write_video(path: Path, frames: Iterable[np.ndarray], times_s: np.ndarray, c
         stream.codec_context.thread_count = 1
         converter = VideoReformatter()
         for pixels, time_s in zip(chain([first], frames), times_s - times_s[0], strict=True):
-            rgb = cv2.cvtColor(pixels, cv2.COLOR_GRAY2RGB) if pixels.ndim == 2 else pixels
-            frame = converter.reformat(av.VideoFrame.from_ndarray(rgb), format=stream.pix_fmt)
+            frame = av.VideoFrame.from_ndarray(pixels, "gray" if pixels.ndim == 2 else "rgb24")
+            frame = converter.reformat(frame, format=stream.pix_fmt, dst_color_range="MPEG")
             frame.pts, frame.time_base = round(time_s / _TICK_S), _TICK_S
             container.mux(stream.encode(frame))
         container.mux(stream.encode())

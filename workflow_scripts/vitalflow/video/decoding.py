@@ -50,11 +50,14 @@ def _decode_with_pyav(path: Path, stamped_s: np.ndarray, times_s: np.ndarray) ->
         stream.codec_context.thread_count = 1
         converter = VideoReformatter()
         in_stored_order = container.format.name == "avi"
+        latest = -1
         for index, decoded in enumerate(container.decode(stream)):
             if decoded.pts is not None and not in_stored_order:
                 index = int(stamped_s.searchsorted(decoded.time - 1e-6))
-            if index >= len(times_s):
-                return
+            # Damage can make the decoder give frames out of turn.
+            if not latest < index < len(times_s):
+                continue
+            latest = index
             clocks.check_frame_size(path, decoded.width, decoded.height)
             yield _frame_of(decoded, float(times_s[index]), converter)
 

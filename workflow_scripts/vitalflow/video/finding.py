@@ -12,6 +12,8 @@ from vitalflow.video.trackers import PATCH_CONTEXT, PATCH_PX, Tracker
 _SEARCH_PX = 256
 # The 8-bit level that pictures are brought to, since the models fail in the dark.
 _WELL_LIT = 128.0
+_NOISY_GAIN = 3.0
+_BLUR_PX_PER_GAIN, _MOST_BLUR_PX = 0.5, 4.0
 # How far, in face widths, and how much larger or smaller a lost face may come back.
 _RETURN_REACH = 1.25
 _RETURN_GROWTH = 1.5
@@ -23,7 +25,7 @@ def measure_face(tracker: Tracker, frame: Frame, near: Square) -> np.ndarray | N
     patch = frame.rgb(square, PATCH_PX)
     middle = slice(PATCH_PX // 3, 2 * PATCH_PX // 3)
     gain = _WELL_LIT / max(*cv2.mean(patch[middle, middle]), 1.0)
-    points = tracker.landmarks(to_bytes(patch, max(gain, 1.0)))
+    points = tracker.landmarks(to_bytes(_denoised(patch, gain), max(gain, 1.0)))
     return None if points is None else square.to_frame(points, PATCH_PX)
 
 
@@ -72,6 +74,7 @@ class Finder:
         picture = np.clip(frame.rgb(view, _SEARCH_PX) / 255, 0, 1)
         # A curve, not a gain, so that lamps and windows neither burn out nor hold the rest down.
         level = float(np.clip(np.median(picture[::4, ::4]), 0.01, _WELL_LIT / 255))
+        picture = _denoised(picture, _WELL_LIT / 255 / level)
         picture **= math.log(_WELL_LIT / 255) / math.log(level)
         faces = []
         for found in self._tracker.detect(to_bytes(picture, 255)):
@@ -83,6 +86,13 @@ class Finder:
         """Measured twice, because the first patch is only roughly centred."""
         rough = measure_face(self._tracker, frame, candidate)
         return None if rough is None else measure_face(self._tracker, frame, face_square(rough))
+
+
+def _denoised(picture: np.ndarray, gain: float) -> np.ndarray:
+    """Brightening a dark picture brings up its noise too, so blur it in proportion."""
+    if gain < _NOISY_GAIN:
+        return picture
+    return cv2.GaussianBlur(picture, (0, 0), min(_BLUR_PX_PER_GAIN * gain, _MOST_BLUR_PX))
 
 
 def _distance(known: Square, face: Square) -> float:

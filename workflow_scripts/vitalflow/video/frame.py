@@ -92,7 +92,7 @@ class Frame:
         reach = (abs(cos) + abs(sin)) * size_px / 2
         left, right = _span(square.x / per_x, reach / per_x, shrink, plane.shape[1])
         top, bottom = _span(square.y / per_y, reach / per_y, shrink, plane.shape[0])
-        part = plane[top:bottom, left:right].astype(np.float32)
+        part: np.ndarray = plane[top:bottom, left:right].astype(np.float32)
         for _ in range(shrink.bit_length() - 1):
             part = cv2.resize(part, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 

@@ -51,7 +51,8 @@ def bridge(values: np.ndarray, valid: np.ndarray) -> None:
 
 def _thinned(cuts: Iterable[TimedCut], interval_s: float) -> Iterator[TimedCut]:
     """Fast footage averaged down to about the grid's rate, so no frame's light is wasted."""
-    span_s = (round(1 / (RATE_HZ * interval_s)) - 0.5) * interval_s
+    per_group = int(1 / (RATE_HZ * interval_s) + 0.1)
+    span_s = (per_group - 0.5) * interval_s
     # The first frame stays as it is, since the grid starts on it.
     group_s, mean_s, mean, count = -np.inf, 0.0, None, 0
     for time_s, cut in chain(cuts, [(np.inf, None)]):

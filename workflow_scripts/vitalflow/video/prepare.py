@@ -81,7 +81,7 @@ def prepare_video(
         crop_context=1.0 if footage.aligned else CROP_CONTEXT,
         source_size_px=first.size,
         source_frames=len(footage.times_s),
-        source_rate_hz=round(1 / interval_s, 3),
+        source_rate_hz=round((len(footage.times_s) - 1) / float(footage.times_s[-1]), 3),
         face_share=float(valid.mean()),
     )
 

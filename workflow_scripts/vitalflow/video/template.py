@@ -43,7 +43,9 @@ class Template:
 
     def _view(self, frame: Frame) -> np.ndarray:
         x, y, side, _ = self.face
-        return frame.brightness(Square(x, y - _RAISE * side, _VIEW_PX * self._step), _VIEW_PX)
+        view = frame.brightness(Square(x, y - _RAISE * side, _VIEW_PX * self._step), _VIEW_PX)
+        # Otherwise night-time noise alone makes a small face unlike itself.
+        return cv2.GaussianBlur(view, (3, 3), 0)
 
     def _peak(self, view: np.ndarray) -> tuple[float, float, float]:
         scores = cv2.matchTemplate(view, self._look, cv2.TM_CCOEFF_NORMED)

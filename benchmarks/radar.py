@@ -24,18 +24,18 @@ _FRAMES = 200
 _LONG_PARTS = 60
 
 
-def plain_spectra(path: Path, remove_frame_mean: bool) -> Iterator[np.ndarray]:
+def plain_spectra(path: Path, remove_frame_mean: bool, at_once: int = 1) -> Iterator[np.ndarray]:
     """Each frame of a file with PhysDrive's waveform, as 32 bins of Doppler, angle and range."""
     with path.open("rb") as file:
-        while data := file.read(PHYSDRIVE.frame_bytes):
+        while data := file.read(at_once * PHYSDRIVE.frame_bytes):
             numbers = np.frombuffer(data, "<i2").reshape(-1, 4)
-            samples = (numbers[:, :2] + 1j * numbers[:, 2:]).reshape(128, 12, 128)
+            samples = (numbers[:, :2] + 1j * numbers[:, 2:]).reshape(-1, 128, 12, 128)
             ranges = np.fft.fft(samples * np.hanning(128))
             if remove_frame_mean:
-                ranges -= ranges.mean(axis=0)
-            doppler = np.fft.fft(ranges[..., :32] * np.hamming(128)[:, None, None], axis=0)
-            doppler = np.fft.fftshift(doppler, axes=0)[48:80]
-            yield np.fft.fftshift(np.fft.fft(doppler[:, :8], 32, axis=1), axes=1)
+                ranges -= ranges.mean(axis=1, keepdims=True)
+            doppler = np.fft.fft(ranges[..., :32] * np.hamming(128)[:, None, None], axis=1)
+            doppler = np.fft.fftshift(doppler, axes=1)[:, 48:80]
+            yield from np.fft.fftshift(np.fft.fft(doppler[:, :, :8], 32, axis=2), axes=2)
 
 
 def repeated(part: Path, folder: Path, times: int) -> RadarCapture:
@@ -63,11 +63,14 @@ def measure() -> list[Row]:
             prepare = partial(
                 prepare_radar, folder=folder / cube, settings=RadarSettings(cube=cube)
             )
-            plain_s = cpu_seconds(partial(_run_plain, part, cube), repeats=2)
             ours_s = cpu_seconds(partial(prepare, RadarCapture((part,))), repeats=5)
             peak_mb = peak_memory_mb(partial(prepare, long_capture))
+            # Large arrays are the usual way to write it; single frames stay in the cache.
+            for at_once, how in ((50, "on arrays of 50 frames"), (1, "frame by frame")):
+                plain_s = cpu_seconds(partial(_run_plain, part, cube, at_once))
+                ratio = f"plain NumPy FFTs {how} ÷ ours, CPU time"
+                rows.append(Row(work, ratio, plain_s / ours_s, "≥ 20"))
             rows += [
-                Row(work, "plain NumPy FFTs ÷ ours, CPU time", plain_s / ours_s, "≥ 20"),
                 Row(work, "CPU ms a frame", 1000 * ours_s / _FRAMES),
                 Row(work, "peak MB for 10 minutes (9.4 GB)", peak_mb, "≤ 700"),
             ]
@@ -76,13 +79,22 @@ def measure() -> list[Row]:
         scipy.io.savemat(clip, {"mmwave": physdrive_cube(_scene(30), loops=16)})
         simulate_s = cpu_seconds(lambda: physdrive_cube(_scene(30), loops=16), repeats=2)
         prepare_clip = partial(prepare_radar, RadarClip(clip), folder / "clip", RadarSettings())
+        read_s = cpu_seconds(partial(_only_read, part), repeats=5)
         return [
             *rows,
+            Row("Only reading raw radar", "CPU ms a frame", 1000 * read_s / _FRAMES),
             Row("Preparing a public radar clip", "CPU ms", 1000 * cpu_seconds(prepare_clip, 5)),
             Row("Simulating a public radar clip", "CPU ms a frame", 1000 * simulate_s / 600),
         ]
 
 
-def _run_plain(part: Path, cube: CubeRecipe) -> None:
-    for _ in plain_spectra(part, remove_frame_mean=cube == "physdrive"):
+def _run_plain(part: Path, cube: CubeRecipe, at_once: int) -> None:
+    for _ in plain_spectra(part, cube == "physdrive", at_once):
         pass
+
+
+def _only_read(part: Path) -> None:
+    frame = bytearray(PHYSDRIVE.frame_bytes)
+    with part.open("rb") as file:
+        while file.readinto(frame):
+            pass

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -14,8 +14,7 @@ from vitalflow.radar.settings import IqOrder
 PACKET_BYTES = 1456
 # A lost packet covers at least one such block, even if the stream's start has been trimmed.
 _PROBE_BYTES = PACKET_BYTES // 2
-# Small enough to stay in the processor's cache.
-_BATCH_BYTES = 2**20
+_BATCH_BYTES, _BATCH_FRAMES = 2**24, 100
 _PART_NAME = re.compile(r"(.*raw_)(\d+)\.bin", re.IGNORECASE)
 
 
@@ -49,7 +48,7 @@ def _check_numbering(parts: Sequence[Path]) -> None:
 
 def _check_sizes(parts: Sequence[Path], sizes: Sequence[int]) -> None:
     """The recorder fills every part but the last with the packets that fit its limit in MB."""
-    full = max(sizes)
+    full = max(sizes[:-1], default=0)
     if full and full % PACKET_BYTES == 0 and -full % 2**20 < PACKET_BYTES:
         for part, size in zip(parts[:-1], sizes, strict=False):
             if size < full:
@@ -95,16 +94,19 @@ class Capture:
 
     def batches(self, span: range) -> Iterator[tuple[np.ndarray, np.ndarray, float]]:
         """What `read` gives, for a few frames at a time."""
-        step = max(1, _BATCH_BYTES // self.config.frame_bytes)
-        for first in span[::step]:
-            yield self.read(first, min(step, span.stop - first))
+        step = min(max(1, _BATCH_BYTES // self.config.frame_bytes), _BATCH_FRAMES)
+        # Whatever crosses the end of a part has to be copied, so those frames go alone.
+        ends = [offset // self.config.frame_bytes for offset in self._offsets[1:]]
+        alone = {edge for end in ends for edge in (end - 1, end, end + 1) if edge in span}
+        for first, stop in pairwise(sorted({*span[::step], *alone, span.stop})):
+            yield self.read(first, stop - first)
 
     def read(self, first: int, count: int) -> tuple[np.ndarray, np.ndarray, float]:
         """Frames, whether each is intact, and how many packets the recorder replaced by zeros."""
         frame_bytes = self.config.frame_bytes
         start, size = first * frame_bytes, count * frame_bytes
         lead = start % _PROBE_BYTES
-        data = self._read_bytes(start - lead, lead + size + -(lead + size) % _PROBE_BYTES)
+        data = self._map_bytes(start - lead, lead + size + -(lead + size) % _PROBE_BYTES)
         probes = data.view(np.uint64).reshape(-1, _PROBE_BYTES // 8)
         suspects = np.flatnonzero(probes[:, 0] == 0)
         lost_at = suspects[~probes[suspects].any(axis=1)] * _PROBE_BYTES - lead
@@ -119,7 +121,7 @@ class Capture:
     def find_iq_order(self, span: range, near_bins: range) -> IqOrder:
         """The wrong order mirrors range bin k to -k, so take the one with more motion nearby."""
         chirps = []
-        for index in span[:: max(1, len(span) // 32)]:
+        for index in span[:: max(1, len(span) // 16)]:
             frame, intact, _ = self.read(index, 1)
             if intact[0]:
                 chirps.append(to_complex(frame[0, :4, 0], "real_first"))
@@ -131,19 +133,19 @@ class Capture:
         mirrored = motion[-bins].sum() > motion[bins].sum()
         return "imaginary_first" if mirrored else "real_first"
 
-    def _read_bytes(self, start: int, size: int) -> np.ndarray:
-        data = np.empty(size, np.uint8)
-        # Past the end of the stream there is nothing, which is not the same as a lost packet.
-        data[self._offsets[-1] - start :] = 1
+    def _map_bytes(self, start: int, size: int) -> np.ndarray:
+        """Mapped rather than read, since copying the stream costs as much as transforming it."""
+        pieces = []
         for part, begins, ends in zip(self.parts, self._offsets, self._offsets[1:], strict=False):
             low, high = max(start, begins), min(start + size, ends)
             if low < high:
                 try:
                     with part.open("rb") as file:
-                        file.seek(low - begins)
-                        filled = file.readinto(data[low - start : high - start].data)
-                except OSError as error:
-                    raise BadData(f"cannot read {part}: {error.strerror}") from error
-                if filled < high - low:
-                    raise BadData(f"{part} became shorter while it was being read")
-        return data
+                        mapped = np.memmap(file, np.uint8, "r", low - begins, high - low)
+                except (OSError, ValueError) as error:
+                    raise BadData(f"cannot read {part}: {error}") from error
+                pieces.append(np.asarray(mapped))
+        # Past the end of the stream there is nothing, which is not the same as a lost packet.
+        if (missing := start + size - self._offsets[-1]) > 0:
+            pieces.append(np.ones(missing, np.uint8))
+        return pieces[0] if len(pieces) == 1 else np.concatenate(pieces)

@@ -64,13 +64,17 @@ class RangeDoppler:
         weights[places.imag.astype(int)] = 1j * weights[places.real.astype(int)]
         self._range = weights.view(np.float32)
         self.shape = (DOPPLER_BINS, len(config.antenna_positions), len(bins))
+        # One frame as floats, reused so that it stays in the processor's cache.
+        self._chirps = np.empty(
+            (config.loops, len(self._slots), *config.frame_shape[2:]), np.float32
+        )
 
     def __call__(self, frames: np.ndarray) -> np.ndarray:
-        count, loops = frames.shape[:2]
-        chirps = np.empty((count, loops, len(self._slots), *frames.shape[3:]), np.float32)
-        for row, slot in enumerate(self._slots):
-            chirps[:, :, row] = frames[:, :, slot]
-        by_doppler = self._doppler @ chirps.reshape(count, loops, -1)
-        by_range = by_doppler.reshape(-1, len(self._range)) @ self._range
-        halves = by_range.view(np.complex64).reshape(count, 2, *self.shape)
-        return halves[:, 0] + 1j * halves[:, 1]
+        by_loop = self._chirps.reshape(len(self._chirps), -1)
+        by_range = np.empty((len(frames), 2, *self.shape), np.complex64)
+        rows = by_range.view(np.float32).reshape(len(frames), -1, self._range.shape[1])
+        for frame, out in zip(frames, rows, strict=True):
+            for row, slot in enumerate(self._slots):
+                self._chirps[:, row] = frame[:, slot]
+            np.matmul((self._doppler @ by_loop).reshape(len(out), -1), self._range, out=out)
+        return by_range[:, 0] + 1j * by_range[:, 1]

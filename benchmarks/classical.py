@@ -33,7 +33,7 @@ def _dense_detrend(x: np.ndarray) -> np.ndarray:
 def measure() -> list[Row]:
     rng = np.random.default_rng(0)
     label = Physiology.draw(rng, DURATION_S, 72, 15).pulse(np.arange(0, DURATION_S, 1 / RATE_HZ))
-    traces = (150, 110, 90) + np.outer(label, (0.4, 1, 0.7)) + rng.normal(0, 0.2, (len(label), 3))
+    traces = rng.normal((150, 110, 90), 0.2, (len(label), 3)) + np.outer(label, (0.4, 1, 0.7))
     short = slice(SHORT_S * RATE_HZ)
     whole_s = cpu_seconds(lambda: _score(traces, label), repeats=5)
     short_s = cpu_seconds(lambda: _score(traces[short], label[short]), repeats=5)

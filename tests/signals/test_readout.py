@@ -92,7 +92,15 @@ def test_holes_are_read_around_until_they_are_most_of_the_window():
 
 @pytest.mark.parametrize("output", WAVES)
 @pytest.mark.parametrize(
-    "samples", [np.zeros(900), np.full(900, 0.1), np.full(900, np.nan), tone(70, 1 / 3), np.ones(0)]
+    "samples",
+    [
+        np.zeros(900),
+        np.full(900, 0.1),
+        np.linspace(-1, 2, 900),
+        np.full(900, np.nan),
+        tone(70, 1 / 3),
+        np.ones(0),
+    ],
 )
 def test_no_rate_from_nothing(output, samples):
     rates = read_rates(Wave(samples, 30), output, [0, 0], [30, len(samples) / 30])

@@ -78,8 +78,9 @@ def test_ectopic_beats_are_counted(every):
     # Ventricular beats are wide, with the T wave opposed to the QRS complex.
     qrs = np.exp(-0.5 * (since_s / np.where(ectopic, 0.03, 0.011)) ** 2) * (1 + 0.5 * ectopic)
     t_wave = np.exp(-0.5 * ((since_s - 0.27) / 0.05) ** 2) * np.where(ectopic, -0.5, 0.25)
-    bpm = reference_bpm("ecg", Wave((qrs + t_wave).sum(axis=1), 250), *grid(60))
-    assert bpm == pytest.approx(counted_bpm(beats_s, *grid(60)), abs=0.5)
+    windows = np.add(grid(50), 5)
+    bpm = reference_bpm("ecg", Wave((qrs + t_wave).sum(axis=1), 250), *windows)
+    assert bpm == pytest.approx(counted_bpm(beats_s, *windows), abs=0.5)
 
 
 @pytest.mark.parametrize(("signal", "rate_hz"), [("pulse", 30), ("ecg", 20), ("ecg", 250)])
@@ -94,7 +95,8 @@ def test_dead_stretches_exclude_only_their_windows(signal, rate_hz):
 
 def test_a_lost_beat_excludes_its_window():
     ecg = recorded("ecg", 250)
-    ecg.samples[abs(ecg.times_s - BODY.beats_s[BODY.beats_s > 24][0]) < 0.45] *= 0.01
+    lost = abs(ecg.times_s - BODY.beats_s[BODY.beats_s > 24][0]) < 0.45
+    ecg.samples[lost] = 0.05 * BODY.breath(ecg.times_s[lost])
     assert reasons("ecg", ecg) == ["", "", "missed beats", "", "", ""]
 
 

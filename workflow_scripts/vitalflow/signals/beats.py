@@ -44,9 +44,9 @@ def analyse(signal: Signal, wave: Wave) -> Reference:
         return Reference(signal, Wave(np.full(len(wave.samples), np.nan), rate_hz, start_s))
 
     raw, known = fill_gaps(wave.samples), np.isfinite(wave.samples)
-    # Datasets that filter their signals leave a constant with rounding error on it.
-    still = np.append(False, np.abs(np.diff(raw)) <= 1e-8 * raw.std())
-    flat = long_runs((still | np.roll(still, -1)) & known, handling.flat_s * rate_hz)
+    # A constant, or the straight line with which someone has filled a hole.
+    straight = np.abs(np.diff(raw, 2)) <= 1e-10 * np.abs(raw).max()
+    flat = long_runs((np.convolve(straight, np.ones(3)) > 0) & known, handling.flat_s * rate_hz)
     dead = flat | long_runs(~known, handling.hole_s * rate_hz)
     # A dead sensor often rests far from the signal's level, and the step would ring.
     live = np.where(dead, np.nan, raw)

@@ -12,6 +12,8 @@ from vitalflow.signals.spans import around, ratio, without_holes
 # Steps of 0.6 %, to a little beyond 36-198 bpm.
 CANDIDATES_HZ = np.geomspace(33 / 60, 210 / 60, 310)
 _WORKING_HZ = 20.0
+_FAST_HZ = 125 / 60
+_DOUBLE_SHARE = 0.6
 
 
 def ecg_views(ecg: Wave) -> Wave:
@@ -50,6 +52,23 @@ def most_salient(saliences: np.ndarray, allowed: np.ndarray) -> tuple[np.ndarray
     return np.interp(place, np.arange(len(CANDIDATES_HZ)), CANDIDATES_HZ), height
 
 
+def near(hz: np.ndarray, within: float) -> np.ndarray:
+    """For each rate, which candidates differ from it by less than this ratio."""
+    return np.abs(np.log(CANDIDATES_HZ / hz[:, None])) < np.log(within)
+
+
+def fast_double(
+    saliences: np.ndarray, hz: np.ndarray, height: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The rate at about twice each one, and whether it is salient enough to be the true one.
+
+    When samples hit every other R peak of a fast heart, half its rate is the most salient. A
+    heart that really is that slow leaves its double far less salient than this.
+    """
+    double_hz, double_height = most_salient(saliences, near(2 * hz, 1.06))
+    return double_hz, (double_hz > _FAST_HZ) & (double_height > _DOUBLE_SHARE * height)
+
+
 def confidence(hz: np.ndarray, height: np.ndarray) -> np.ndarray:
     """Salience on the scale of `periodicity.clarity`. Noise is most salient at slow rates."""
     return np.minimum(1.15 * height * np.sqrt(hz), 1)
@@ -63,7 +82,10 @@ def phase_offset_hz(windows: np.ndarray, rate_hz: float, peak_hz: np.ndarray) ->
 
 def read_ecg(windows: np.ndarray, rate_hz: float) -> tuple[np.ndarray, np.ndarray]:
     """The mean rate in Hz and the confidence of each of (windows, samples, views), by itself."""
-    peak_hz, height = most_salient(salience(windows, rate_hz), CANDIDATES_HZ > 0)
+    saliences = salience(windows, rate_hz)
+    peak_hz, height = most_salient(saliences, CANDIDATES_HZ > 0)
+    double_hz, halved = fast_double(saliences, peak_hz, height)
+    peak_hz = np.where(halved, double_hz, peak_hz)
     return peak_hz + phase_offset_hz(windows, rate_hz, peak_hz), confidence(peak_hz, height)
 
 
@@ -78,5 +100,5 @@ def _combs(bins: int, bin_hz: float) -> np.ndarray:
     # The first trough borders one tooth, and the others two.
     combs[harmonic < 0.75] /= 2
     # A flat spectrum scores zero.
-    combs -= np.abs(combs) * combs.sum(axis=0) / np.abs(combs).sum(axis=0)
-    return combs / np.linalg.norm(combs, axis=0)
+    combs -= np.abs(combs) * ratio(combs.sum(axis=0), np.abs(combs).sum(axis=0), 0.0)
+    return ratio(combs, np.linalg.norm(combs, axis=0), 0.0)

@@ -32,7 +32,7 @@ def track_rate(ecg: Wave) -> Wave:
 
     votes = _running_mean(saliences, min(2 * _VOTING_HOPS + 1, len(first)))
     voted_hz, vote = ecg_rhythm.most_salient(votes, ecg_rhythm.CANDIDATES_HZ > 0)
-    near = np.abs(np.log(ecg_rhythm.CANDIDATES_HZ / voted_hz[:, None])) < np.log(_NEAR_RATIO)
+    near = ecg_rhythm.near(voted_hz, _NEAR_RATIO)
     _, rival = ecg_rhythm.most_salient(votes, ~near)
     peak_hz, height = ecg_rhythm.most_salient(saliences, near)
 
@@ -46,6 +46,8 @@ def track_rate(ecg: Wave) -> Wave:
         (ecg_rhythm.confidence(peak_hz, height) >= _LEAST_OWN_CONFIDENCE)
         & (ecg_rhythm.confidence(voted_hz, vote) >= least_vote)
         & (rival < _RIVAL_SHARE * vote)
+        & ~ecg_rhythm.fast_double(votes, voted_hz, vote)[1]
+        & (saliences.max(axis=1) * _RIVAL_SHARE < height)
         & (np.abs(offset_hz) <= _MOST_OFFSET_HZ)
     )
     bpm = np.where(clear, 60 * (peak_hz + offset_hz), np.nan)

@@ -87,13 +87,15 @@ def mean_offset_hz(windows: np.ndarray, rate_hz: float, peak_hz: np.ndarray) -> 
     samples = windows.shape[1]
     size = 1 << (3 * samples // 2).bit_length()
     peak_hz = peak_hz[:, None]
-    relative = np.fft.rfftfreq(size, 1 / rate_hz) / peak_hz - 1
+    # A fast heart strays by no more beats a minute than a slow one, and a wider band adds noise.
+    scale_hz = np.minimum(peak_hz, 1.1)
+    relative = (np.fft.rfftfreq(size, 1 / rate_hz) - peak_hz) / scale_hz
     spectra = np.fft.rfft(windows, size) * np.exp(-0.5 * (relative / _FOLLOWED_BAND) ** 2)
     analytic = np.fft.ifft(spectra, size)[:, :samples]
     step_hz = np.angle(analytic[:, 1:] * analytic[:, :-1].conj()) * rate_hz / (2 * np.pi)
-    # The filter is unsettled within a cycle of either end, and the phase is void in a hole.
+    # The filter is unsettled near either end, and the phase is void in a hole.
     places = np.arange(1, samples)
-    settled = np.minimum(places, samples - places) >= rate_hz / peak_hz
+    settled = np.minimum(places, samples - places) >= rate_hz / scale_hz
     settled &= windows[:, 1:] != 0
     return ratio(((step_hz - peak_hz) * settled).sum(axis=1), settled.sum(axis=1), 0.0)
 

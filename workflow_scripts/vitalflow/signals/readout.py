@@ -11,7 +11,7 @@ from vitalflow.signals.spans import batches, ratio, sample_spans, span_sums, til
 
 BAND_BPM: dict[Task, tuple[float, float]] = {"hr": (36.0, 198.0), "rr": (6.0, 36.0)}
 # Few windows of noise reach this, whatever its colour.
-MIN_CONFIDENCE: dict[Task, float] = {"hr": 0.41, "rr": 0.5}
+MIN_CONFIDENCE: dict[Task, float] = {"hr": 0.41, "rr": 0.55}
 
 _RHYTHMS: dict[Task, Rhythm] = {
     "hr": Rhythm(BAND_BPM["hr"][0] / 60, BAND_BPM["hr"][1] / 60, steady_s=10.0, shortest_s=1.5),
@@ -78,12 +78,13 @@ def _readable(wave: Wave, start_s: np.ndarray, end_s: np.ndarray, rhythm: Rhythm
     values = wave.samples[known].astype(float)
     first, stop = sample_spans(wave, start_s, end_s)
     present = span_sums(known, first, stop)
-    # Changes between the window's own known samples, beyond rounding error.
+    # Bends among the window's own known samples. Of a straight line, the filters would leave
+    # only rounding error, which can look periodic.
     before = span_sums(known, np.zeros_like(first), first).astype(int)
-    changed = np.append(np.abs(np.diff(values)) > 1e-12 * np.abs(values[1:]), False)
-    changes = span_sums(changed, before, before + np.maximum(present.astype(int) - 1, 0))
+    bent = np.append(np.abs(np.diff(values, 2)) > 1e-12 * np.abs(values).max(initial=0), [0, 0])
+    bends = span_sums(bent, before, before + np.maximum(present.astype(int) - 2, 0))
     needed_s = np.maximum((end_s - start_s) / 2, rhythm.shortest_s)
-    return (present / wave.rate_hz >= needed_s - 1e-9) & (changes > 0)
+    return (present / wave.rate_hz >= needed_s - 1e-9) & (bends > 0)
 
 
 def _read_ecg(ecg: Wave, start_s: np.ndarray, end_s: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

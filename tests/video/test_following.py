@@ -5,7 +5,7 @@ import pytest
 from scipy.signal import welch
 
 from tests.video.footage import centres, driver, prepare, prepare_frames
-from vitalflow.errors import BadData, UserError
+from vitalflow.errors import NoSubject, UserError
 from vitalflow.simulation.camera import film
 from vitalflow.simulation.camera_motion import head_motion
 from vitalflow.simulation.video_files import record
@@ -92,7 +92,7 @@ def test_night_is_tracked_for_every_skin_tone(tmp_path, make_scene, person):
 def test_no_face_at_all(tmp_path, make_scene):
     cabin = [frame[:, :90] for frame in film(make_scene(), "rgb", np.arange(20) / 30, 320, 120)]
     noise = np.random.default_rng(0).integers(0, 255, (20, 120, 90, 3), np.uint8)
-    with pytest.raises(BadData, match="no face found"):
+    with pytest.raises(NoSubject, match="no face found"):
         prepare_frames([*cabin, *noise, *noise * 0], tmp_path)
     assert not (tmp_path / "prepared").exists()
 

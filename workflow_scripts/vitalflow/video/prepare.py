@@ -9,7 +9,7 @@ from typing import BinaryIO
 import numpy as np
 
 from vitalflow.datasets.clocks import frame_interval_s
-from vitalflow.errors import BadData
+from vitalflow.errors import BadData, NoSubject
 from vitalflow.prepared import write_about
 from vitalflow.storage import atomic_path
 from vitalflow.video import grid
@@ -66,7 +66,7 @@ def prepare_video(
             if progress and (index % _PROGRESS_FRAMES == 0 or index + 1 == frames):
                 progress(index + 1, frames)
         if writer is None:
-            raise BadData(f"no face found in {source.path}")
+            raise NoSubject(f"no face found in {source.path}", frames / grid.RATE_HZ)
         writer.hold_until(frames)
 
     grid.bridge(writer.traces, valid)

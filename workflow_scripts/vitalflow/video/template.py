@@ -1,4 +1,4 @@
-"""Following a face from frame to frame by its look, at a fiftieth of a landmark model's cost."""
+"""Following a face from frame to frame by its look, far more cheaply than by landmarks."""
 
 import numpy as np
 

@@ -11,7 +11,7 @@ from vitalflow.signals.spans import batches, ratio, sample_spans, span_sums, til
 
 BAND_BPM: dict[Task, tuple[float, float]] = {"hr": (36.0, 198.0), "rr": (6.0, 36.0)}
 # Few windows of noise reach this, whatever its colour.
-MIN_CONFIDENCE: dict[Task, float] = {"hr": 0.41, "rr": 0.55}
+MIN_CONFIDENCE: dict[Task, float] = {"hr": 0.4, "rr": 0.53}
 
 _RHYTHMS: dict[Task, Rhythm] = {
     "hr": Rhythm(BAND_BPM["hr"][0] / 60, BAND_BPM["hr"][1] / 60, steady_s=10.0, shortest_s=1.5),
@@ -109,11 +109,12 @@ def _read_smooth(
         own[chosen] = clarity(slow.samples[samples], slow.rate_hz, rhythm, hz[chosen])
 
     # Noise can look periodic for one window, but a weak pulse goes on before and after it.
+    # So the surroundings decide, within limits that the window's own clarity sets.
     length = min(round(3 * rhythm.steady_s * slow.rate_hz), len(slow.samples))
     first = np.clip((first + stop - length) // 2, 0, len(slow.samples) - length)
     for chosen, samples in batches(first, first + length):
         lasting[chosen] = clarity(slow.samples[samples], slow.rate_hz, rhythm, hz[chosen])
-    return hz, np.clip(lasting, own, np.minimum(2 * own, 1))
+    return hz, np.clip(lasting, 0.7 * own, 1.6 * own)
 
 
 def _join_tiles(

@@ -10,7 +10,7 @@ from vitalflow.signals.spans import ratio
 def pbv(traces: np.ndarray) -> np.ndarray:
     relative = ratio(traces, traces.mean(axis=0), 0.0)
     spread = relative.std(axis=0)
-    signature = ratio(spread, np.linalg.norm(spread, keepdims=True), 0.0)
+    signature = ratio(spread, np.linalg.norm(spread, axis=0), 0.0)
     # Least squares, since channels that move together make the system singular.
     weights = np.linalg.lstsq(relative.T @ relative, signature)[0]
     return ratio(relative @ weights, signature @ weights, 0.0)

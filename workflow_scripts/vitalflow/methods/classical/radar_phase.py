@@ -14,8 +14,8 @@ from vitalflow.names import Output, Task
 from vitalflow.prepared import Prepared
 from vitalflow.signals.series import Rates, Wave
 
-# Above what 95 % of simulated windows reach with no heartbeat (HR) or no driver (both).
-MIN_CONFIDENCE: dict[Task, float] = {"hr": 0.35, "rr": 0.35}
+# Few simulated windows reach this with no heartbeat (HR) or no driver (both); see docs/radar.md.
+MIN_CONFIDENCE: dict[Task, float] = {"hr": 0.3, "rr": 0.35}
 
 _HR_SPAN_S, _RR_SPAN_S, _SHORTEST_RR_SPAN_S = 10.0, 30.0, 15.0
 _LEAST_VALID_SHARE = 0.25

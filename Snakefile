@@ -10,6 +10,7 @@ wildcard_constraints:
     dataset="[^/]+",
     subject="[^/]+",
     camera="rgb|nir",
+    medium="video|radar",
     stmap="[^/]+",
     method="[^/]+",
     variant="[^/]+",
@@ -26,9 +27,9 @@ wildcard_constraints:
 
 
 rule default:
+    default_target: True
     input:
         steps.table_files("table2"),
-    default_target: True
 
 
 include: "rules/data.smk"

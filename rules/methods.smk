@@ -32,7 +32,9 @@ rule train:
     input:
         steps.inputs("train"),
     output:
-        multiext(steps.output("train").removesuffix(".safetensors"), ".safetensors", ".curve.parquet"),
+        multiext(
+            steps.output("train").removesuffix(".safetensors"), ".safetensors", ".curve.parquet"
+        ),
     log:
         steps.log("train"),
     threads: steps.settings.compute.threads

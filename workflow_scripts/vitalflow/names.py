@@ -14,7 +14,10 @@ Signal = Literal["pulse", "ecg", "breath", "device_hr", "device_rr", "spo2"]
 # What a method can give, and likewise the labels that it can train on.
 Output = Literal["pulse_wave", "ecg_wave", "breath_wave", "hr_bpm", "rr_bpm"]
 
+SENSORS: tuple[Sensor, ...] = ("rgb", "nir", "mmwave")
 TASKS: tuple[Task, ...] = ("hr", "rr")
+# The rates that are looked for.
+BAND_BPM: dict[Task, tuple[float, float]] = {"hr": (36.0, 198.0), "rr": (6.0, 36.0)}
 TASK_OF_OUTPUT: dict[Output, Task] = {
     "pulse_wave": "hr",
     "ecg_wave": "hr",
@@ -35,3 +38,8 @@ def sensors_of(modality: str) -> list[str]:
 
 def readout_of(output: Output) -> str:
     return "wave" if output in SIGNAL_OF_WAVE else "direct"
+
+
+def medium_of(modality: str) -> str:
+    """`video` or `radar`. The two have their own recordings, and so their own references."""
+    return "radar" if modality == "mmwave" else "video"

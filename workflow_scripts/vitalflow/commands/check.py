@@ -101,5 +101,6 @@ def _sheet(title: str, recordings: list[dict[str, Any]], problems: list[Problem]
         for words, groups in ((["Subject"], by_subject), (["Condition", "Level"], by_condition))
         if groups
     ]
-    heading = f"{title}: {len(recordings)} recordings of {len(by_subject)} subjects, {len(problems)} problems"
+    found = f"{len(recordings)} recordings of {len(by_subject)} subjects"
+    heading = f"{title}: {found}, {len(problems)} problems"
     return Sheet(heading, blocks, [f"{problem.path}: {problem.reason}" for problem in problems])

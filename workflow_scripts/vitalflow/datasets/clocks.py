@@ -40,7 +40,7 @@ def frame_times_s(source: VideoFile | ImageFolder) -> np.ndarray:
     if isinstance(source, ImageFolder):
         times_s = _image_times_s(source)
     else:
-        times_s = video_times_s(source, container_times_s(source.path))
+        times_s = video_times_s(source, container_stamps(source.path)[0])
     return _checked(source.path, times_s)
 
 
@@ -48,6 +48,8 @@ def video_times_s(source: VideoFile, stamped_s: np.ndarray) -> np.ndarray:
     """The true times of the frames that the container stamps with `stamped_s`."""
     if source.times_file is not None:
         times_s = _logged_times_s(source.times_file, len(stamped_s))
+    elif source.duration_s is not None:
+        times_s = np.linspace(0, source.duration_s, len(stamped_s), endpoint=False)
     elif source.rate_hz is not None:
         times_s = np.arange(len(stamped_s)) / source.rate_hz
     else:
@@ -113,11 +115,12 @@ def open_video(path: Path) -> Iterator[tuple["InputContainer", "VideoStream"]]:
         ) from error
 
 
-def container_times_s(path: Path) -> np.ndarray:
-    """The sorted timestamps of the frames that a player shows, on the container's own clock."""
+def container_stamps(path: Path) -> tuple[np.ndarray, np.ndarray]:
+    """The frames that a player shows: sorted seconds on the container's clock, and key flags."""
     with open_video(path) as (container, stream):
         shown: list[int | None] = []
         stored: list[int | None] = []
+        is_key: list[bool] = []
         packets = 0
         end_s = 0.0
         for packet in container.demux():
@@ -132,6 +135,7 @@ def container_times_s(path: Path) -> np.ndarray:
             if not packet.is_discard:
                 shown.append(packet.pts)
                 stored.append(packet.dts)
+                is_key.append(packet.is_keyframe)
 
         promised_s = (container.duration or 0) / 1e6
         if packets < stream.frames and stream.average_rate:
@@ -142,7 +146,9 @@ def container_times_s(path: Path) -> np.ndarray:
         stamps = stored if None in shown or container.format.name == "avi" else shown
         if None in stamps or not stream.time_base:
             raise BadData(f"{path} has frames without timestamps")
-        return np.sort(np.array(stamps, dtype=np.int64)) * float(stream.time_base)
+        times_s = np.array(stamps, dtype=np.int64) * float(stream.time_base)
+        order = np.argsort(times_s, kind="stable")
+        return times_s[order], np.array(is_key, bool)[order]
 
 
 def _numbers_in_name(path: Path) -> list[int]:

@@ -9,6 +9,7 @@ import yaml
 from pydantic import BaseModel, ValidationError
 
 from vitalflow.errors import UserError
+from vitalflow.experiment.paths import RESERVED_NAMES
 from vitalflow.experiment.recipes import Recipe
 from vitalflow.experiment.settings import Settings
 from vitalflow.experiment.tables import Table
@@ -69,8 +70,8 @@ def load_tables(settings: Settings) -> dict[str, Table]:
     given = {
         name: validated(Table, _read(f"tables/{name}.yaml"), name) for name in _stems("tables")
     }
-    for name in settings.tables.keys() & given.keys():
-        raise UserError(f"tables.{name}: that name is taken by a table of the papers")
+    for name in settings.tables.keys() & {*given, *RESERVED_NAMES}:
+        raise UserError(f"tables.{name}: that name is taken by a target or a rule")
     return given | settings.tables
 
 
@@ -80,43 +81,56 @@ def load_recipes(reduced: bool = False, changes: Mapping[str, Any] | None = None
     methods = _stems("methods")
     for name in changes.keys() - {"all", *methods}:
         raise UserError(f"recipes: {unknown_name('method', name, methods)}")
-    recipes: Recipes = {}
-    for method in methods:
-        base = dict(_read(f"methods/{method}.yaml"))
-        variants, smaller = base.pop("variants", {}), base.pop("reduced", {})
-        recipes[method] = {}
-        for variant, differences in {"default": {}, **variants}.items():
-            where = f"recipes.{method}"
-            # A variant may have a reduced size of its own, which refines the method's.
-            differences = dict(differences)
-            own_smaller = merged(smaller, differences.pop("reduced", {}))
-            values = merged(merged(base, differences), own_smaller if reduced else {})
-            values = validated(Recipe, values, where).model_dump()
-            values = _changed(values, changes.get("all", {}), where=None)
-            values = _changed(
-                values, changes.get(method, {}), where if variant == "default" else None
-            )
-            recipes[method][variant] = validated(Recipe, values, where)
-    _refuse_unused(changes.get("all", {}), [r["default"].model_dump() for r in recipes.values()])
+    declared = {method: _declared(method, reduced) for method in methods}
+    for name, own in changes.items():
+        concerned = declared.values() if name == "all" else [declared[name]]
+        _refuse_unknown(own, [v for variants in concerned for v in variants.values()], name)
+    recipes: Recipes = {method: {} for method in methods}
+    for method, variants in declared.items():
+        for variant, values in variants.items():
+            for name in ("all", method):
+                values = _changed(values, changes.get(name, {}), f"recipes.{name}")
+            recipes[method][variant] = validated(Recipe, values, f"recipes.{method}")
     return recipes
 
 
-def _changed(values: dict[str, Any], changes: Any, where: str | None) -> dict[str, Any]:
-    """Apply changes to existing keys. Other keys are mistakes, or skipped if `where` is None."""
-    if not isinstance(changes, Mapping):
-        raise UserError(f"{where or 'recipes'}: expected keys such as {next(iter(values))}")
+def _declared(method: str, reduced: bool) -> dict[str, dict[str, Any]]:
+    """Each variant's values, defaults included."""
+    base = dict(_read(f"methods/{method}.yaml"))
+    variants, smaller = base.pop("variants", {}), base.pop("reduced", {})
+    declared = {}
+    for variant, differences in {"default": {}, **variants}.items():
+        # A variant may have a reduced size of its own, which refines the method's.
+        differences = dict(differences)
+        own_smaller = merged(smaller, differences.pop("reduced", {}))
+        values = merged(merged(base, differences), own_smaller if reduced else {})
+        declared[variant] = validated(Recipe, values, f"{method}.yaml").model_dump()
+    return declared
+
+
+def _refuse_unknown(changes: Any, recipes: list[Any], where: str) -> None:
+    """Each changed key must be in at least one of the recipes."""
+    recipes = [recipe for recipe in recipes if isinstance(recipe, dict)]
+    known = {key for recipe in recipes for key in recipe}
+    if bool(known) != isinstance(changes, Mapping):
+        expected = f"keys such as {min(known)}" if known else "no keys here"
+        raise UserError(f"recipes.{where}: expected {expected}")
+    for key, value in changes.items() if known else ():
+        if key not in known:
+            raise UserError(f"recipes.{where}: {unknown_name('setting', key, known)}")
+        _refuse_unknown(value, [recipe.get(key) for recipe in recipes], f"{where}.{key}")
+
+
+def _changed(values: dict[str, Any], changes: Mapping[str, Any], where: str) -> dict[str, Any]:
+    """Apply the changes to those keys that the recipe has."""
     result = dict(values)
     if changes.get("epochs") and "steps" in result:
         result["steps"] = None
-    for key, value in changes.items():
-        if key not in values or (values[key] is None and isinstance(value, Mapping)):
-            if where is not None:
-                present = [name for name in values if name != key]
-                raise UserError(f"{where}: {unknown_name('setting', key, present)}")
-        elif isinstance(values[key], dict) and values[key]:
-            result[key] = _changed(values[key], value, where and f"{where}.{key}")
-        else:
-            result[key] = _typed_like(values[key], value, f"{where or 'recipes'}.{key}")
+    for key in changes.keys() & values.keys():
+        if not isinstance(changes[key], Mapping):
+            result[key] = _typed_like(values[key], changes[key], f"{where}.{key}")
+        elif values[key]:
+            result[key] = _changed(values[key], changes[key], f"{where}.{key}")
     return result
 
 
@@ -135,13 +149,3 @@ def _typed_like(old: Any, new: Any, where: str) -> Any:
     except (KeyError, ValueError):
         raise UserError(f"{where}: expected a value like {old}, got '{new}'") from None
     return int(new) if old is None and new.isdigit() else new
-
-
-def _refuse_unused(changes: Mapping[str, Any], recipes: list[Any], where: str = "all") -> None:
-    known = {key for recipe in recipes if isinstance(recipe, dict) for key in recipe}
-    for key, value in changes.items():
-        if key not in known:
-            raise UserError(f"recipes.{where}: {unknown_name('setting', key, known)}")
-        if isinstance(value, Mapping):
-            parts = [recipe.get(key) for recipe in recipes if isinstance(recipe, dict)]
-            _refuse_unused(value, parts, f"{where}.{key}")

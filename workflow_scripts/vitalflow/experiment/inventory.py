@@ -9,7 +9,7 @@ from vitalflow.datasets.recording import Problem, Recording
 from vitalflow.datasets.registry import reader
 from vitalflow.errors import UserError
 from vitalflow.experiment.fingerprints import content_digests, digest
-from vitalflow.names import Sensor
+from vitalflow.names import Sensor, medium_of
 from vitalflow.simulation.roster import roster
 
 # Left in each simulated subject's folder, so that a copy is never taken for real data.
@@ -21,7 +21,8 @@ class Subject:
     strata: tuple[str, ...]
     # Digests of the raw content. They and the recordings are empty until a subject is simulated.
     sensors: dict[Sensor, str]
-    labels: str = ""
+    # By medium.
+    labels: dict[str, str] = field(default_factory=dict)
     recordings: list[Recording] = field(default_factory=list)
 
 
@@ -69,15 +70,18 @@ def scanned_inventory(dataset: str, roots: Sequence[Path], hash_cache: Path) -> 
 
 def _subject(own: list[Recording], strata: Sequence[str], contents: dict[Path, str]) -> Subject:
     sources: dict[Sensor, dict[str, Any]] = {}
+    labels: dict[str, dict[str, Any]] = {}
     for recording in own:
-        for sensor, source in recording.sources.items():
-            sources.setdefault(sensor, {})[recording.name] = _by_content(source, contents)
-    labels = {r.name: _by_content(r.label_files, contents) for r in own}
+        described = _by_content(recording.sources, contents)
+        for sensor in recording.sources:
+            sources.setdefault(sensor, {})[recording.name] = described[sensor]
+            # Labels take their clock from the sensors' files.
+            files = [_by_content(recording.label_files, contents), described]
+            labels.setdefault(medium_of(sensor), {})[recording.name] = files
     return Subject(
         strata=tuple(own[0].conditions.get(name, "") for name in strata),
         sensors={sensor: digest(described) for sensor, described in sources.items()},
-        # Labels take their clock from the sensors' files.
-        labels=digest(labels, sources),
+        labels={medium: digest(files) for medium, files in labels.items()},
         recordings=own,
     )
 

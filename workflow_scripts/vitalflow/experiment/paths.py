@@ -11,7 +11,7 @@ _PATTERNS = {
     "prepare_video": "prepared/{dataset}/{camera}/{subject}",
     "prepare_radar": "prepared/{dataset}/mmwave/{subject}",
     "stmap": "stmaps/{stmap}/{dataset}/{camera}/{subject}",
-    "reference": "references/{dataset}/{subject}.parquet",
+    "reference": "references/{dataset}/{medium}/{subject}.parquet",
     "split": "splits/{dataset}/seed{seed}.json",
     "download": "weights/imagenet/resnet18.safetensors",
     "import_weights": "weights/{weights}.safetensors",
@@ -27,6 +27,16 @@ _PATTERNS = {
     "contact_sheet": "contact_sheets/{dataset}/{camera}/{subject}.jpg",
     "report": "report.html",
     "table": "tables/{table}.parquet",
+}
+RESERVED_NAMES = {
+    *_PATTERNS,
+    "default",
+    "paper",
+    "everything",
+    "write_report",
+    "contact_sheets",
+    "figure2",
+    "figure3",
 }
 
 

@@ -11,7 +11,7 @@ from vitalflow.experiment.jobs import Job, Needs, rule
 from vitalflow.experiment.recipes import Recipe
 from vitalflow.experiment.rows import PlannedRow, planned_rows
 from vitalflow.experiment.tables import Row
-from vitalflow.names import sensors_of
+from vitalflow.names import SENSORS, medium_of, sensors_of
 
 
 class Plan:
@@ -49,8 +49,8 @@ class Plan:
         return Needs([self.prepare_video(dataset, camera, subject)])
 
     @rule
-    def reference(self, dataset: str, subject: str) -> Needs:
-        labels = self.experiment.inventories[dataset].subjects[subject].labels
+    def reference(self, dataset: str, medium: str, subject: str) -> Needs:
+        labels = self.experiment.inventories[dataset].subjects[subject].labels.get(medium)
         return Needs(self._simulated(dataset, subject), labels, (reader_path(dataset),))
 
     @rule
@@ -83,7 +83,7 @@ class Plan:
             *self._sensed(source.dataset, modality, subjects, recipe),
         ]
         if recipe.training.labels:
-            upstream += [self.reference(source.dataset, subject) for subject in subjects]
+            upstream += self.references(source.dataset, modality, subjects)
         if start := recipe.training.start_from:
             upstream.append(self.download() if start == "imagenet" else self.import_weights(start))
         conditions = source.where and self._conditions(source.dataset, subjects)
@@ -109,7 +109,7 @@ class Plan:
     @rule
     def windows(self, dataset: str, modality: str, protocol: str, reference: str) -> Needs:
         subjects = self.subjects(dataset, modality)
-        references = [self.reference(dataset, subject) for subject in subjects]
+        references = self.references(dataset, modality, subjects)
         settings = [self.settings.protocols[protocol], self._conditions(dataset, subjects)]
         return Needs([*self._sensed(dataset, modality, subjects), *references], settings)
 
@@ -174,10 +174,12 @@ class Plan:
         if "physdrive" not in self.experiment.inventories:
             return Needs()
         if figure == "figure2":
-            subjects = self.experiment.inventories["physdrive"].subjects
-            return Needs(
-                [self.reference("physdrive", name) for name in subjects], self.experiment.simulated
-            )
+            jobs = [
+                j
+                for m in SENSORS
+                for j in self.references("physdrive", m, self.subjects("physdrive", m))
+            ]
+            return Needs(jobs, self.experiment.simulated)
         return Needs(
             self._sensed("physdrive", "rgb", self.pictured_subjects()), self.experiment.simulated
         )
@@ -224,6 +226,9 @@ class Plan:
         if sensor == "mmwave":
             return self.prepare_radar(dataset, subject)
         return self.prepare_video(dataset, sensor, subject)
+
+    def references(self, dataset: str, modality: str, subjects: list[str]) -> list[Job]:
+        return [self.reference(dataset, medium_of(modality), subject) for subject in subjects]
 
     def model(self, method: str, variant: str, modality: str, train_set: str, seed: int) -> Job:
         if train_set in self.settings.weights:

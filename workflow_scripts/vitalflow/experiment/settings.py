@@ -100,6 +100,8 @@ class Settings(Options):
     def _is_consistent(self) -> Self:
         if self.datasets and self.simulation.datasets:
             raise ValueError("give datasets or simulation.datasets, not both")
+        if not self.datasets and not self.simulation.datasets:
+            raise ValueError("name at least one dataset, or leave `datasets` out for the demo")
         if self.protocol not in self.protocols:
             raise ValueError(unknown_name("protocol", self.protocol, self.protocols))
         names = [*get_args(Dataset), "none", "imagenet", *self.training_sets, *self.weights]

@@ -23,15 +23,19 @@ def ordering(strata: Mapping[str, tuple[str, ...]], seed: int) -> list[str]:
     totals = Counter(level for levels in strata.values() for level in enumerate(levels))
     taken: Counter[tuple[int, str]] = Counter()
 
-    def lead(levels: tuple[str, ...]) -> tuple[list[float], int]:
-        shares = [(taken[level] + 0.5) / totals[level] for level in enumerate(levels)]
-        return shares, rank[queues[levels][0]]
+    order: list[str] = []
+    last_taken: dict[tuple[int, str], int] = {}
 
-    order = []
+    def lead(levels: tuple[str, ...]) -> tuple[list[tuple[float, int]], int]:
+        """Lowest for the levels furthest behind their share, and then longest waiting."""
+        turns = [((taken[k] + 0.5) / totals[k], last_taken.get(k, 0)) for k in enumerate(levels)]
+        return turns, rank[queues[levels][0]]
+
     while queues:
         levels = min(queues, key=lead)
         order.append(queues[levels].pop(0))
         taken.update(enumerate(levels))
+        last_taken |= dict.fromkeys(enumerate(levels), len(order))
         if not queues[levels]:
             del queues[levels]
     return order

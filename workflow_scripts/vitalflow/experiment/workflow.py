@@ -60,7 +60,9 @@ class Steps:
         groups = {name: [name] for name in parts} | {"paper": paper, "everything": list(parts)}
 
         def files_of(names: list[str]) -> Callable[[Any], list[str]]:
-            return lambda _: [path for name in names for job in parts[name]() for path in self._files(job)]
+            return lambda _: [
+                path for name in names for job in parts[name]() for path in self._files(job)
+            ]
 
         return {target: files_of(names) for target, names in groups.items()}
 
@@ -71,8 +73,7 @@ class Steps:
         for name in filter(targets.__contains__, self.experiment.tables):
             stem = self.plan.table(name).output.with_suffix("")
             show(read_sheet(stem))
-            print(f"
-Written to {stem}.parquet, .csv, .md and .tex")
+            print(f"\nWritten to {stem}.parquet, .csv, .md and .tex")
         if "paper" in targets:
             for need, tables in missing_rows(self.experiment, self.experiment.paper_tables).items():
                 print(f"Rows of {', '.join(tables)} are empty: {need}")
@@ -81,7 +82,11 @@ Written to {stem}.parquet, .csv, .md and .tex")
         print(f"All results are in {self.experiment.paths.root}", flush=True)
 
     def _files(self, job: Job) -> list[str]:
-        return self.table_files(job.wildcards["table"]) if job.step == "table" else [job.output.as_posix()]
+        return (
+            self.table_files(job.wildcards["table"])
+            if job.step == "table"
+            else [job.output.as_posix()]
+        )
 
     def announce(self) -> None:
         """Say what was found, before the first job."""

@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from vitalflow.names import TASK_OF_OUTPUT, Output, Task
+from vitalflow.names import BAND_BPM, TASK_OF_OUTPUT, Output, Task
 from vitalflow.signals.ecg_rhythm import ecg_views, read_ecg
 from vitalflow.signals.filters import fill_gaps, fourier_band_pass
 from vitalflow.signals.periodicity import Rhythm, clarity, mean_rate_hz
 from vitalflow.signals.series import Rates, Wave
 from vitalflow.signals.spans import batches, ratio, sample_spans, span_sums, tile, without_holes
 
-BAND_BPM: dict[Task, tuple[float, float]] = {"hr": (36.0, 198.0), "rr": (6.0, 36.0)}
 # Few windows of noise reach this, whatever its colour.
 MIN_CONFIDENCE: dict[Task, float] = {"hr": 0.4, "rr": 0.53}
 

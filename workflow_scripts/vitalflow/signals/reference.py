@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vitalflow.names import Signal
-from vitalflow.signals.readout import BAND_BPM
+from vitalflow.names import BAND_BPM, Signal
 from vitalflow.signals.series import Wave
 from vitalflow.signals.spans import ratio, sample_spans, span_sums, tile
 

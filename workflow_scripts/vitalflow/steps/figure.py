@@ -22,10 +22,11 @@ def figure(context: Context, figure: str) -> None:
 
 
 def _signals(context: Context) -> Figure:
-    subjects = context.experiment.inventories["physdrive"].subjects
-    files = (context.plan.reference("physdrive", subject).output for subject in subjects)
-    recordings = (own for path in files for own in read_references(path)[0].values())
-    return signals_figure(recordings, context.experiment.simulated)
+    recordings = {}
+    for job in context.plan.figure("figure2").upstream:
+        # A segment with radar is among both its subject's references, and counts once.
+        recordings |= read_references(job.output)[0]
+    return signals_figure(recordings.values(), context.experiment.simulated)
 
 
 def _stmap(context: Context) -> Figure:

@@ -2,15 +2,18 @@
 
 from vitalflow.datasets.recording import Problem
 from vitalflow.datasets.registry import reader
+from vitalflow.names import medium_of
 from vitalflow.signals.beats import analyse
 from vitalflow.signals.reference_files import write_references
 from vitalflow.steps.job import Context, run
 
 
-def reference(context: Context, dataset: str, subject: str) -> None:
+def reference(context: Context, dataset: str, medium: str, subject: str) -> None:
     references = {}
     problems: list[Problem] = []
     for recording in context.experiment.recordings(dataset, subject):
+        if medium not in map(medium_of, recording.sources):
+            continue
         signals = reader(dataset).read_signals(recording, problems)
         references[recording.name] = {name: analyse(name, wave) for name, wave in signals.items()}
     for problem in problems:

@@ -33,14 +33,14 @@ def run_sections(plan: Plan, tables: Sequence[str]) -> Iterator[Section]:
         yield Section("conditions", "By condition", "Error by condition", lead, pictures=pictures)
     if methods:
         figure = plots.agreement({name: _scored(row) for name, row in methods.items()}, simulated)
-        lead = f"Each dot is a window of {table}, in beats per minute. Dashes are the 95 % limits of agreement."
+        lead = f"A dot is a window of {table}, in bpm. Dashes are the 95 % limits of agreement."
         picture = Picture(data_uri(figure), "Scatter and Bland–Altman plots")
         yield Section(
             "agreement", "Agreement", "Agreement with the reference", lead, pictures=[picture]
         )
     if examples := [e for name, row in methods.items() for e in _example(plan, table, name, row)]:
         picture = Picture(data_uri(plots.example_waves(examples, simulated)), "Example waves")
-        lead = "Each method's window of median error, band-passed for display. Sign and delay are the method's own."
+        lead = "Each method's window of median error, band-passed, with its own sign and delay."
         yield Section("waves", "Example waves", "Example waves", lead, pictures=[picture])
     if curves := _curves(plan, tables):
         picture = Picture(data_uri(plots.training_curves(curves, simulated)), "Loss against step")

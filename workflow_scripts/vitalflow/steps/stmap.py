@@ -10,7 +10,8 @@ from vitalflow.video.stmap import make_stmap
 def stmap(context: Context, stmap: str, dataset: str, camera: str, subject: str) -> None:
     context.output.mkdir(parents=True, exist_ok=True)
     for entry in entries(context, dataset, camera, [subject]):
-        if entry.prepared:
+        # A ready-made map stands in for every kind.
+        if entry.prepared and "stmap" not in entry.prepared:
             folder = context.output / entry.recording.name
             folder.mkdir(exist_ok=True)
             np.save(folder / "stmap.npy", make_stmap(entry.prepared, stmap))

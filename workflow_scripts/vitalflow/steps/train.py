@@ -7,7 +7,7 @@ import torch
 
 from vitalflow.datasets.registry import reader
 from vitalflow.experiment.settings import TrainingSet
-from vitalflow.names import TASKS, Signal
+from vitalflow.names import TASKS, Signal, medium_of
 from vitalflow.signals.reference import Reference
 from vitalflow.signals.reference_choice import reference_signal
 from vitalflow.signals.reference_files import read_references
@@ -82,7 +82,9 @@ def _examples(
     for subject in subjects:
         references: Mapping[str, Mapping[Signal, Reference]] = {}
         if training.labels:
-            references, _ = read_references(context.plan.reference(dataset, subject).output)
+            references, _ = read_references(
+                context.plan.reference(dataset, medium_of(modality), subject).output
+            )
         for entry in entries(context, dataset, modality, [subject], model.recipe.stmap):
             prepared = entry.input_for(model.recipe)
             if prepared and source.admits(entry.recording.conditions):

@@ -8,6 +8,7 @@ from functools import lru_cache
 import numpy as np
 from torch.utils.data import Dataset
 
+from vitalflow.errors import UserError
 from vitalflow.experiment.recipes import Training
 from vitalflow.methods.contract import Batch, Clip, ClipInput
 from vitalflow.names import Output
@@ -55,7 +56,10 @@ class TrainingBatches(Dataset[Batch]):
         per_epoch = len(self.rows)
         if per_recording:
             per_epoch = sum(round(example.recording.frames / frames) for example in examples)
-        self.batch_size = min(training.batch_size, len(self.rows))
+        choices = len(np.unique(self.rows[:, 0])) if per_recording else len(self.rows)
+        if per_recording and choices == 1:
+            raise UserError("this method contrasts recordings, but only one can be trained on")
+        self.batch_size = min(training.batch_size, choices)
         # A short last batch is left out, since batch norm cannot train on a single clip.
         self.steps_per_epoch = max(per_epoch // max(self.batch_size, 1), 1)
 
@@ -65,16 +69,16 @@ class TrainingBatches(Dataset[Batch]):
     def __getitem__(self, step: int) -> Batch:
         rng = np.random.default_rng([self.seed, step])
         samples = []
-        for index, start in self._rows_of(step, rng):
+        for index, start in self.rows_of(step, rng):
             example = self.examples[index]
             views = self.clips.views(example.recording, int(start), rng)
             samples.append([example.sample(view) for view in views])
         return stack([sample for view in zip(*samples, strict=True) for sample in view])
 
-    def _rows_of(self, step: int, rng: np.random.Generator) -> np.ndarray:
+    def rows_of(self, step: int, rng: np.random.Generator) -> np.ndarray:
         if self.training.sampler == "one_per_recording":
             _, firsts, counts = np.unique(self.rows[:, 0], return_index=True, return_counts=True)
-            chosen = rng.choice(len(firsts), self.batch_size, replace=len(firsts) < self.batch_size)
+            chosen = rng.choice(len(firsts), self.batch_size, replace=False)
             return self.rows[firsts[chosen] + rng.integers(counts[chosen])]
         epoch, place = divmod(step, self.steps_per_epoch)
         order = _shuffled(len(self.rows), self.seed, epoch)

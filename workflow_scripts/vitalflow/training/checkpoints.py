@@ -1,7 +1,6 @@
 """Checkpoints that describe themselves, and weights from elsewhere."""
 
 import json
-import pickle
 from pathlib import Path
 from typing import Any
 
@@ -49,8 +48,15 @@ def load_checkpoint(path: Path) -> tuple[Model, Description]:
         description = Description.model_validate(stated)
     except (OSError, SafetensorError, KeyError, ValueError, ValidationError):
         raise BadData(f"{path} is not a vitalflow checkpoint") from None
-    model = Model(_with_installed_code(path, description), description.modality)
-    _load_strictly(model, load_file(path), path, description.method)
+    recipe, state = _with_installed_code(path, description), load_file(path)
+    # On shapes alone first, so that sizes which the file merely claims allocate nothing.
+    with torch.device("meta"):
+        outline = Model(recipe, description.modality)
+    shapes = {name: tensor.shape for name, tensor in outline.state_dict().items()}
+    if shapes != {name: tensor.shape for name, tensor in state.items()}:
+        raise BadData(f"{path} does not fit {description.method} at the size that it states")
+    model = Model(recipe, description.modality)
+    model.load_state_dict(state)
     return model.eval(), description
 
 
@@ -72,7 +78,11 @@ def load_foreign_weights(network: Network, path: Path, method: str) -> None:
     """Load a plain state dict, such as rPPG-Toolbox's, with every key accounted for."""
     state = {key.removeprefix("module."): value for key, value in read_state(path).items()}
     kept = {k: v for k, v in state.items() if not any(part in k for part in network.unused_keys)}
-    _load_strictly(network, kept, path, method)
+    try:
+        network.load_state_dict(kept)
+    except RuntimeError as error:
+        first_fault = str(error).splitlines()[1].strip()[:200]
+        raise BadData(f"{path} does not fit {method}: {first_fault}") from None
 
 
 def read_state(path: Path) -> dict[str, Tensor]:
@@ -80,18 +90,9 @@ def read_state(path: Path) -> dict[str, Tensor]:
         if path.suffix == ".safetensors":
             return load_file(path)
         state = torch.load(path, map_location="cpu", weights_only=True)
-    except (OSError, SafetensorError, RuntimeError, EOFError, KeyError, pickle.UnpicklingError):
+    # A damaged pickle can raise nearly anything.
+    except Exception:
         raise BadData(f"{path} is not a file of plain weights") from None
     if not isinstance(state, dict) or not all(isinstance(v, Tensor) for v in state.values()):
         raise BadData(f"{path} holds something other than a state dict")
     return state
-
-
-def _load_strictly(
-    module: torch.nn.Module, state: dict[str, Tensor], path: Path, method: str
-) -> None:
-    try:
-        module.load_state_dict(state)
-    except RuntimeError as error:
-        first_fault = str(error).splitlines()[1].strip()[:200]
-        raise BadData(f"{path} does not fit {method}: {first_fault}") from None

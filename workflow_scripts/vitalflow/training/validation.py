@@ -11,9 +11,9 @@ import torch
 from torch import Tensor
 
 from vitalflow.methods.contract import Batch, Objective
+from vitalflow.names import BAND_BPM
 from vitalflow.training.model import Model
 
-_BAND_BPM = (36, 198)
 _FFT_POINTS = 4096
 
 
@@ -52,7 +52,7 @@ def _peak_bpm(model: Model, waves: Tensor) -> Tensor:
     assert model.recipe.training
     waves = waves.cpu() - waves.cpu().mean(-1, keepdim=True)
     bpm = 60 * torch.fft.rfftfreq(_FFT_POINTS, 1 / model.clips.rate_hz)
-    band = (bpm >= _BAND_BPM[0]) & (bpm <= _BAND_BPM[1])
+    band = (bpm >= BAND_BPM["hr"][0]) & (bpm <= BAND_BPM["hr"][1])
     amplitude = torch.fft.rfft(waves * torch.hann_window(waves.shape[-1]), _FFT_POINTS).abs()[
         :, band
     ]

@@ -1,7 +1,7 @@
 """Frames in order, each with its time, from any kind of source."""
 
 from collections.abc import Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -9,13 +9,13 @@ import av
 import numpy as np
 from av.video.reformatter import ColorRange, VideoReformatter
 
-from vitalflow.datasets import clocks
-from vitalflow.datasets.recording import ImageFolder, VideoFile
+from vitalflow.datasets import clocks, mat_video
+from vitalflow.datasets.recording import ImageFolder, MatVideo, VideoFile
 from vitalflow.errors import BadData, UserError
 from vitalflow.video.frame import Frame
 from vitalflow.video.settings import VideoSettings
 
-VideoSource = VideoFile | ImageFolder
+VideoSource = VideoFile | ImageFolder | MatVideo
 Frames = Generator[Frame, None, None]
 
 _PLANAR_YUV = {f"yuv{j}{sampling}p" for j in ("", "j") for sampling in (420, 422, 444)}
@@ -32,17 +32,24 @@ class Footage:
     frames: Frames
     # The frames are already cut to the face.
     aligned: bool = False
+    key_times_s: np.ndarray = field(default_factory=lambda: np.zeros(0))
 
 
 def open_footage(source: VideoSource, settings: VideoSettings) -> Footage:
     if isinstance(source, ImageFolder):
         times_s = clocks.frame_times_s(source)
         return Footage(times_s, _read_images(source.path, times_s), source.aligned)
-    stamped_s = clocks.container_times_s(source.path)
+    if isinstance(source, MatVideo):
+        times_s = np.arange(mat_video.frame_count(source)) / source.rate_hz
+        timed = zip(times_s.tolist(), mat_video.read_frames(source), strict=True)
+        return Footage(times_s, (Frame.of_pixels(time_s, pixels) for time_s, pixels in timed))
+    stamped_s, is_key = clocks.container_stamps(source.path)
     times_s = clocks.video_times_s(source, stamped_s)
     if settings.decoder == "decord":
-        return Footage(times_s, _decode_with_decord(source.path, times_s))
-    return Footage(times_s, _decode_with_pyav(source.path, stamped_s, times_s))
+        frames = _decode_with_decord(source.path, times_s)
+    else:
+        frames = _decode_with_pyav(source.path, stamped_s, times_s)
+    return Footage(times_s, frames, key_times_s=times_s[is_key[: len(times_s)]])
 
 
 def _decode_with_pyav(path: Path, stamped_s: np.ndarray, times_s: np.ndarray) -> Frames:

@@ -17,6 +17,7 @@ from vitalflow.video.cropping import Cut, cut_faces
 from vitalflow.video.decoding import VideoSource, open_footage
 from vitalflow.video.following import Follower
 from vitalflow.video.frame import to_bytes
+from vitalflow.video.key_frames import without_key_frame_flicker
 from vitalflow.video.landmarks import CROP_CONTEXT
 from vitalflow.video.opencv import cv2
 from vitalflow.video.settings import VideoSettings
@@ -70,7 +71,10 @@ def prepare_video(
         writer.hold_until(frames)
 
     grid.bridge(writer.traces, valid)
-    for name, values in (("traces", writer.traces), ("valid", valid), ("gap", gap)):
+    # Each key frame's first frame on the grid that shows it in full.
+    key_frames = np.ceil(footage.key_times_s * grid.RATE_HZ - 0.05).astype(int)
+    traces = without_key_frame_flicker(writer.traces, key_frames)
+    for name, values in (("traces", traces), ("valid", valid), ("gap", gap)):
         np.save(folder / f"{name}.npy", values)
     write_about(
         folder,

@@ -82,7 +82,7 @@ def cost_table(plan: Plan, name: str) -> tuple[pd.DataFrame, Sheet]:
         hardware.add(cost["hardware"])
     columns = ["Method", "Input", *(text for title in _COSTS.values() for text in (title, "Paper"))]
     notes = [
-        f"One clip through each full-size network, on {' and '.join(sorted(hardware)) or 'nothing'}.",
+        f"One clip through each full-size network. Hardware: {'; '.join(sorted(hardware))}.",
         "MACs are multiply-accumulates in convolutions, dense layers and attention. Latency is the "
         "median of repeated runs. Memory is the peak that the weights and one run add.",
     ]

@@ -58,7 +58,7 @@ def reading_note(table: Table, cells: pd.DataFrame) -> list[str]:
         parts.append("Unanswered windows are scored as the constant.")
     if (fewest := cells["subjects"][cells["subjects"] > 0].min()) < SOUND_SUBJECTS:
         parts.append(
-            f"Too few subjects for a sound interval: as few as {fewest}, where {SOUND_SUBJECTS} are needed."
+            f"Too few subjects for a sound interval: {fewest}, where it needs {SOUND_SUBJECTS}."
         )
     if cells["published"].notna().any():
         parts.append("The paper's values come from other windows, read-outs and perhaps splits.")

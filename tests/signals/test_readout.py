@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from tests.signals import accuracy
 from tests.signals.accuracy import grid
-from vitalflow.signals.readout import BAND_BPM, MIN_CONFIDENCE, average_rates, read_rates
+from vitalflow.names import BAND_BPM
+from vitalflow.signals.readout import MIN_CONFIDENCE, average_rates, read_rates
 from vitalflow.signals.series import Rates, Wave
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")

@@ -66,7 +66,9 @@ def examples(model, faces, rates_bpm, references=None):
 
 
 def fit(model, faces, seed=0):
-    return train(model, examples(model, faces, [55, 70, 120]), examples(model, faces, [100]), seed)
+    return train(model, examples(model, faces, [55, 70, 120]), examples(model, faces, [100]), seed)[
+        0
+    ]
 
 
 @pytest.mark.parametrize("device", ["cpu", "cuda", "mps"])
@@ -110,7 +112,7 @@ def test_the_best_check_on_validation_subjects_is_kept(faces):
     held_out = examples(model, faces, [100], inverted)
     losses = [
         point["validation_loss"]
-        for point in train(model, examples(model, faces, [55, 120]), held_out, 0)
+        for point in train(model, examples(model, faces, [55, 120]), held_out, 0)[0]
     ]
     batches = validation_batches(
         model.clips, held_out, usable_clips(held_out, 64, 64, ["pulse_wave"]), 2

@@ -5,13 +5,13 @@ import pytest
 import torch
 
 from vitalflow.experiment.configuration import load_recipes
-from vitalflow.methods.loading import call
 from vitalflow.names import SIGNAL_OF_WAVE
 from vitalflow.signals.series import Wave
 from vitalflow.simulation.noise_recording import noise_recording
 from vitalflow.training.checkpoints import Description, load_checkpoint, save_checkpoint
 from vitalflow.training.hardware import Hardware
 from vitalflow.training.inference import predict
+from vitalflow.training.loop import make_objective
 from vitalflow.training.model import Model, stack
 
 RECIPES = load_recipes(reduced=True)
@@ -23,7 +23,7 @@ RUNS = [
     if recipe.training
 ]
 # Heads that the papers count but do not train.
-UNTRAINED_PARTS = {"untrained_spo2", "spo2", "breath_decoder"}
+UNTRAINED_PARTS = {"spo2", "breath_decoder"}
 pytestmark = pytest.mark.parametrize(("method", "variant", "modality"), RUNS)
 
 
@@ -51,6 +51,7 @@ def training_batch(model, recording):
         torch.arange(model.clips.shape.frames) * torch.linspace(0.2, 0.3, len(clips))[:, None]
     )
     rate = torch.linspace(60, 90, len(clips))
+    batch["source"] = torch.arange(len(clips)) % 3 // 2
     return batch | {
         name: wave if name in SIGNAL_OF_WAVE else rate for name in model.recipe.training.labels
     }
@@ -58,8 +59,8 @@ def training_batch(model, recording):
 
 def test_the_loss_reaches_the_weights(model, modality, recordings):
     batch = training_batch(model, recordings[modality])
-    loss = call(model.recipe.objective, model.clips.rate_hz)(model.train()(batch), batch, 0.5)
-    loss.backward()
+    objective = make_objective(model, batch, np.linspace(60, 90, 50))
+    loss = objective.backward(model.train(), batch, 0.5)
     gradients = {name: p.grad for name, p in model.network.named_parameters() if p.requires_grad}
     unreached = {name.split(".")[0] for name, gradient in gradients.items() if gradient is None}
     reached = [gradient for gradient in gradients.values() if gradient is not None]

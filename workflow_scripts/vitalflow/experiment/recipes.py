@@ -27,24 +27,30 @@ class Training(Options):
     label_form: Literal["standardised", "diff", "minmax"] = "standardised"
     """How wave labels are scaled. Waves trained as `diff` are integrated after prediction."""
     optimiser: Literal["adam", "adamw"] = "adam"
+    """With PyTorch's default betas and epsilon."""
     learning_rate: PositiveFloat
     """The peak, where there is a schedule."""
     weight_decay: float = Field(0.0, ge=0)
+    """An L2 penalty for `adam`, and decoupled for `adamw`."""
     schedule: Literal["constant", "one_cycle", "warmup", "halving"] = "constant"
+    """How the learning rate changes: also `one_cycle`, `warmup` or `halving`."""
     schedule_period: PositiveInt = 1
     """Steps of `warmup`, or epochs between each `halving`."""
     batch_size: PositiveInt
+    """Clips in a step, before any second views."""
     epochs: PositiveInt | None = None
+    """Passes over the training clips."""
     steps: PositiveInt | None = None
     """Takes the place of `epochs` when both are set."""
     stride_frames: PositiveInt | None = None
     """Distance between the starts of training clips. By default they do not overlap."""
-    sampler: Literal["shuffled", "one_per_recording"] = "shuffled"
-    """`one_per_recording` fills a batch with clips at random places in different recordings."""
+    sampler: Literal["shuffled", "one_per_recording", "equal_sources"] = "shuffled"
+    """`one_per_recording` fills a batch with clips at random places in different recordings.
+    `equal_sources` draws equally from each of the training set's datasets."""
     select: Literal["last", "validation_loss", "validation_hr_rmse"] = "last"
-    """Which weights are kept."""
+    """Keep the last weights, or the best by `validation_loss` or `validation_hr_rmse`."""
     start_from: str | None = None
-    """`imagenet`, or the path of a file of weights. By default training starts at random."""
+    """`imagenet`, or a name from `weights`. By default training starts at random."""
 
     @model_validator(mode="after")
     def _has_a_length(self) -> Self:

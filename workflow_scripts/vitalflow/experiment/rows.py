@@ -24,7 +24,7 @@ class PlannedRow:
 def planned_rows(experiment: Experiment, name: str) -> list[PlannedRow]:
     """The table's rows, with a constant ahead of each set of rows that share their windows."""
     table, settings = experiment.tables[name], experiment.settings
-    declared = [*table.rows, *_generated_rows(experiment, table)]
+    declared = [*_generated_rows(experiment, table), *table.rows]
     kept = experiment.wanted_rows(name, declared)
     # A table whose every method was left out still shows its constants.
     kept = kept or [row.model_copy(update={"method": "constant"}) for row in declared]

@@ -2,7 +2,7 @@
 
 A method without training is a function
 
-    def estimate(recording: Prepared, **arguments) -> dict[Output, Wave | Rates]
+    def estimate(recording: Prepared, **arguments) -> Prediction
 
 A trained one has three parts, each built from its recipe's arguments:
 
@@ -15,7 +15,7 @@ A trained one has three parts, each built from its recipe's arguments:
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 import torch
@@ -98,16 +98,52 @@ class RateHead(nn.Linear):
             return super().forward(features.to(self.weight.dtype)).squeeze(-1) * self.scale_bpm
 
 
+class Runs(Protocol):
+    """A model, as an objective that takes its own passes sees it."""
+
+    @property
+    def clips(self) -> ClipInput: ...
+
+    @property
+    def network(self) -> Network: ...
+
+    def __call__(self, batch: Batch) -> Batch: ...
+
+    def run(self, *inputs: Tensor) -> Batch:
+        """The network alone, in the run's precision, with float32 outputs."""
+
+
 class Objective(nn.Module):
-    """A loss, always computed in float32. It is in evaluation mode during validation."""
+    """A loss, always computed in float32. It is in evaluation mode during validation.
+
+    Its weights and buffers are saved with the checkpoint.
+    """
 
     def __init__(self, rate_hz: float) -> None:
         super().__init__()
         self.rate_hz = rate_hz
 
+    def attach(self, network: Network, example: Batch, training_hr_bpm: np.ndarray) -> None:
+        """Make any parts that depend on the network, its example outputs, or the clips' labels."""
+
     def forward(self, outputs: Batch, batch: Batch, progress: float) -> Tensor:
-        """`batch` holds the clips' arrays and the recipe's labels, under the names of `Output`.
+        """`batch` holds the clips' arrays, the recipe's labels under the names of `Output`, and
+        `source`, each clip's place among the training datasets.
 
         A missing label is NaN throughout. `progress` runs from 0 to 1 over the training.
         """
         raise NotImplementedError
+
+    def backward(self, model: "Runs", batch: Batch, progress: float) -> Tensor:
+        """Leave one step's gradients on the weights, and return the loss."""
+        loss = self(model(batch), batch, progress)
+        loss.backward()
+        return loss
+
+    def parameter_groups(self) -> list[dict[str, Any]]:
+        """Its own weights that the loop's optimiser trains, with any options of their own."""
+        return [{"params": list(self.parameters())}]
+
+    def observations(self) -> dict[str, float]:
+        """Numbers to keep beside the loss curve."""
+        return {}

@@ -18,7 +18,7 @@ def predict(
     test_set: str,
 ) -> None:
     model, description = load_checkpoint(
-        context.plan.model(method, variant, modality, train_set, seed).output
+        context.plan.model(method, variant, modality, train_set, seed).output, own=True
     )
     joining = context.experiment.recipe(method, variant).prediction
     model.recipe = model.recipe.model_copy(update={"prediction": joining})

@@ -21,11 +21,6 @@ from vitalflow.training.hardware import Hardware
 from vitalflow.training.labels import Labels
 from vitalflow.training.model import Model
 
-_CURVE = pa.schema(
-    {"step": pa.int64()}
-    | dict.fromkeys(["loss", "validation_loss", "validation_hr_rmse"], pa.float64())
-)
-
 
 def train(
     context: Context, method: str, variant: str, modality: str, train_set: str, seed: int
@@ -43,7 +38,7 @@ def train(
         context.plan.subjects(source.dataset, modality, split[part]) for part in ("train", "val")
     ]
     examples, held_out = (list(_examples(context, model, source, modality, part)) for part in parts)
-    curve = loop.train(model, examples, held_out, seed, context.report)
+    curve, objective = loop.train(model, examples, held_out, seed, context.report)
 
     description = Description(
         method=method,
@@ -55,9 +50,14 @@ def train(
         fingerprint=context.fingerprint,
         hardware=str(model.hardware),
     )
+    columns = dict.fromkeys(name for point in curve for name in point)
     curve_file = context.output.with_suffix(".curve.parquet")
-    write_parquet(curve_file, pa.Table.from_pylist(curve, _CURVE), fingerprint=context.fingerprint)
-    save_checkpoint(context.output, model, description)
+    write_parquet(
+        curve_file,
+        pa.table({name: [point.get(name) for point in curve] for name in columns}),
+        fingerprint=context.fingerprint,
+    )
+    save_checkpoint(context.output, model, description, objective)
 
 
 def _load_start(context: Context, model: Model) -> list[str]:
@@ -67,7 +67,7 @@ def _load_start(context: Context, model: Model) -> list[str]:
     if start == "imagenet":
         model.network.load_imagenet(read_state(context.plan.download().output))
     elif start:
-        earlier, description = load_checkpoint(context.plan.import_weights(start).output)
+        earlier, description = load_checkpoint(context.plan.import_weights(start).output, own=True)
         model.network.load_state_dict(earlier.network.state_dict())
         return description.trained_on
     return []

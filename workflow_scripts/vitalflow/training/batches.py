@@ -23,9 +23,11 @@ _MIN_VALID_SHARE = 0.9
 class Example:
     recording: Prepared
     labels: Labels
+    # The place of its dataset in the training set.
+    source: int = 0
 
     def sample(self, clip: Clip) -> dict[str, np.ndarray]:
-        return clip.arrays | self.labels.at(clip.start)
+        return clip.arrays | self.labels.at(clip.start) | {"source": np.asarray(self.source)}
 
 
 def usable_clips(
@@ -52,6 +54,8 @@ class TrainingBatches(Dataset[Batch]):
         per_recording = training.sampler == "one_per_recording"
         stride = training.stride_frames or (max(frames // 30, 1) if per_recording else frames)
         self.rows = usable_clips(examples, frames, stride, training.labels)
+        sources = np.array([example.source for example in examples], int)[self.rows[:, 0]]
+        self._by_source = [self.rows[sources == source] for source in np.unique(sources)]
         # An epoch of random places covers as many frames as the recordings hold.
         per_epoch = len(self.rows)
         if per_recording:
@@ -75,11 +79,30 @@ class TrainingBatches(Dataset[Batch]):
             samples.append([example.sample(view) for view in views])
         return stack([sample for view in zip(*samples, strict=True) for sample in view])
 
+    def example(self) -> Batch:
+        """One clip, as it is read at test time."""
+        index, start = self.rows[0]
+        return stack([self.clips.read(self.examples[index].recording, int(start)).arrays])
+
+    def rates_bpm(self, label: Output) -> np.ndarray:
+        """The rate of every training clip that has one."""
+        if label not in self.training.labels:
+            return np.zeros(0)
+        bpm = np.array([self.examples[i].labels.one(label, start) for i, start in self.rows])
+        return bpm[np.isfinite(bpm)]
+
     def rows_of(self, step: int, rng: np.random.Generator) -> np.ndarray:
         if self.training.sampler == "one_per_recording":
             _, firsts, counts = np.unique(self.rows[:, 0], return_index=True, return_counts=True)
             chosen = rng.choice(len(firsts), self.batch_size, replace=False)
             return self.rows[firsts[chosen] + rng.integers(counts[chosen])]
+        if self.training.sampler == "equal_sources":
+            # Where the batch does not divide, the sources take turns at the remainder.
+            turns = (step + np.arange(self.batch_size)) % len(self._by_source)
+            draws = zip(
+                self._by_source, np.bincount(turns, minlength=len(self._by_source)), strict=True
+            )
+            return np.concatenate([rng.choice(rows, n, replace=len(rows) < n) for rows, n in draws])
         epoch, place = divmod(step, self.steps_per_epoch)
         order = _shuffled(len(self.rows), self.seed, epoch)
         return self.rows[order[place * self.batch_size : (place + 1) * self.batch_size]]

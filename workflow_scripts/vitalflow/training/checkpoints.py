@@ -13,9 +13,12 @@ from torch import Tensor
 from vitalflow.errors import BadData
 from vitalflow.experiment.configuration import load_recipes
 from vitalflow.experiment.recipes import Code, Recipe
-from vitalflow.methods.contract import Network
+from vitalflow.methods.contract import Network, Objective
 from vitalflow.storage import FORMAT_VERSION, atomic_path, check_version
 from vitalflow.training.model import Model
+
+# Memory banks, centres and other parts that only training uses.
+_OBJECTIVE = "objective."
 
 
 class Description(BaseModel):
@@ -32,15 +35,17 @@ class Description(BaseModel):
     hardware: str = ""
 
 
-def save_checkpoint(path: Path, model: Model, description: Description) -> None:
-    tensors = {
-        name: t.detach().cpu().contiguous().clone() for name, t in model.state_dict().items()
-    }
+def save_checkpoint(
+    path: Path, model: Model, description: Description, objective: Objective | None = None
+) -> None:
+    state = model.state_dict() | (objective.state_dict(prefix=_OBJECTIVE) if objective else {})
+    tensors = {name: t.detach().cpu().contiguous().clone() for name, t in state.items()}
     with atomic_path(path) as partial:
         save_file(tensors, partial, metadata={"vitalflow": description.model_dump_json()})
 
 
-def load_checkpoint(path: Path) -> tuple[Model, Description]:
+def load_checkpoint(path: Path, own: bool = False) -> tuple[Model, Description]:
+    """`own` says that this workflow wrote the file, which saves a slow check."""
     try:
         with safe_open(path, "pt") as file:
             stated = json.loads((file.metadata() or {})["vitalflow"])
@@ -48,13 +53,14 @@ def load_checkpoint(path: Path) -> tuple[Model, Description]:
         description = Description.model_validate(stated)
     except (OSError, SafetensorError, KeyError, ValueError, ValidationError):
         raise BadData(f"{path} is not a vitalflow checkpoint") from None
-    recipe, state = _with_installed_code(path, description), load_file(path)
-    # On shapes alone first, so that sizes which the file merely claims allocate nothing.
-    with torch.device("meta"):
-        outline = Model(recipe, description.modality)
-    shapes = {name: tensor.shape for name, tensor in outline.state_dict().items()}
-    if shapes != {name: tensor.shape for name, tensor in state.items()}:
-        raise BadData(f"{path} does not fit {description.method} at the size that it states")
+    recipe = _with_installed_code(path, description)
+    state = {key: t for key, t in load_file(path).items() if not key.startswith(_OBJECTIVE)}
+    if not own:
+        # On shapes alone first, so that sizes which the file merely claims allocate nothing.
+        with torch.device("meta"):
+            outline = Model(recipe, description.modality).state_dict()
+        if {k: t.shape for k, t in outline.items()} != {k: t.shape for k, t in state.items()}:
+            raise BadData(f"{path} does not fit {description.method} at the size that it states")
     model = Model(recipe, description.modality)
     model.load_state_dict(state)
     return model.eval(), description

@@ -41,13 +41,10 @@ def measure_cost(
     while sum(times_s) < _TIMING_S:
         times_s.append(run_s())
     peak_bytes = _peak_bytes(hardware) - idle_bytes
-    # On shapes alone, and with attention spelt out, since the counter misses some fused kernels.
-    with (
-        FlopCounterMode(display=False) as counter,
-        sdpa_kernel(SDPBackend.MATH),
-        torch.enable_grad(),
-    ):
-        model.network.to("meta")(*(tensor.to("meta") for tensor in inputs))
+    # With attention spelt out, since the counter misses the fused kernels.
+    torch.backends.mha.set_fastpath_enabled(False)
+    with FlopCounterMode(display=False) as counter, sdpa_kernel(SDPBackend.MATH):
+        run_s()
     return {
         "parameters_mi": model.parameter_count / 2**20,
         "macs_gi": counter.get_total_flops() / 2 / 2**30,

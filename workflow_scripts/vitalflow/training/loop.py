@@ -9,7 +9,7 @@ import torch
 from torch.utils.data import DataLoader
 
 from vitalflow.errors import UserError
-from vitalflow.methods.contract import Objective, RateHead
+from vitalflow.methods.contract import Batch, Objective, RateHead
 from vitalflow.methods.loading import call
 from vitalflow.training.batches import Example, TrainingBatches, usable_clips, validation_batches
 from vitalflow.training.model import Model
@@ -31,10 +31,10 @@ def train(
     held_out: Sequence[Example],
     seed: int,
     report: Callable[[str], None] = print,
-) -> Curve:
-    """Train in place, keep the weights that the recipe selects, and return the loss curve."""
+) -> tuple[Curve, Objective]:
+    """Train in place and keep the weights that the recipe selects. Gives the loss curve."""
     training, frames = model.recipe.training, model.clips.shape.frames
-    assert training and model.recipe.objective
+    assert training
     batches = TrainingBatches(model.clips, examples, training, seed)
     validation_rows = usable_clips(held_out, frames, frames, training.labels)
     if not len(batches.rows) or not (len(validation_rows) or training.select == "last"):
@@ -45,10 +45,9 @@ def train(
     if training.start_from in (None, "imagenet"):
         _start_rate_heads(model, batches)
     model.place(model.hardware)
-    objective: Objective = call(model.recipe.objective, model.clips.rate_hz)
-    objective.to(model.hardware.device)
+    objective = make_objective(model, batches.example(), batches.rates_bpm("hr_bpm"))
     steps = len(batches)
-    optimiser = make_optimiser([*model.parameters(), *objective.parameters()], training)
+    optimiser = make_optimiser(model, objective, training)
     schedule = make_schedule(optimiser, training, steps, batches.steps_per_epoch)
     check_every = batches.steps_per_epoch
     if training.steps:
@@ -59,9 +58,8 @@ def train(
     best, best_state, reported_at = math.inf, None, time.monotonic()
     model.train()
     for step, batch in enumerate(map(model.on_device, _loader(model, batches)), start=1):
-        loss = objective(model(batch), batch, (step - 1) / steps)
         optimiser.zero_grad()
-        loss.backward()
+        loss = objective.backward(model, batch, (step - 1) / steps)
         optimiser.step()
         schedule.step()
         losses.append(loss.detach())
@@ -82,14 +80,23 @@ def train(
             if point.get(training.select, math.inf) < best:
                 best = point[training.select]
                 best_state = {name: t.clone() for name, t in model.state_dict().items()}
-        curve.append(point)
+        curve.append(point | objective.observations())
         if time.monotonic() - reported_at > _SECONDS_BETWEEN_REPORTS:
             report(f"step {step} of {steps}, loss {point['loss']:.4f}")
             reported_at = time.monotonic()
     if best_state:
         model.load_state_dict(best_state)
     model.eval()
-    return curve
+    return curve, objective
+
+
+def make_objective(model: Model, example: Batch, training_hr_bpm: np.ndarray) -> Objective:
+    assert model.recipe.objective
+    objective: Objective = call(model.recipe.objective, model.clips.rate_hz)
+    with torch.no_grad():
+        outputs = model.eval()(model.on_device(example))
+    objective.attach(model.network, outputs, training_hr_bpm)
+    return objective.to(model.hardware.device)
 
 
 def _loader(model: Model, batches: TrainingBatches) -> DataLoader:
@@ -101,9 +108,5 @@ def _loader(model: Model, batches: TrainingBatches) -> DataLoader:
 
 def _start_rate_heads(model: Model, batches: TrainingBatches) -> None:
     for head in model.modules():
-        if isinstance(head, RateHead) and head.output in batches.training.labels:
-            bpm = np.array(
-                [batches.examples[i].labels.one(head.output, s) for i, s in batches.rows]
-            )
-            if np.isfinite(bpm).any():
-                head.start_at(float(np.nanmean(bpm)))
+        if isinstance(head, RateHead) and len(bpm := batches.rates_bpm(head.output)):
+            head.start_at(float(bpm.mean()))

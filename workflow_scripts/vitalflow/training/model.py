@@ -42,7 +42,9 @@ class Model(nn.Module):
 
     def forward(self, batch: Batch) -> Batch:
         # The pulse is a small part of a pixel, so differences and scaling stay in float32.
-        inputs = self.clips(batch)
+        return self.run(*self.clips(batch))
+
+    def run(self, *inputs: torch.Tensor) -> Batch:
         with self.hardware.autocast():
             outputs = self.network(*inputs)
         return {name: output.float() for name, output in outputs.items()}

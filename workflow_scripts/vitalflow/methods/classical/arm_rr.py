@@ -8,10 +8,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from vitalflow.methods.classical.green import green
-from vitalflow.methods.classical.traces import Estimate, seen_traces
+from vitalflow.methods.classical.traces import seen_traces
 from vitalflow.prepared import Prepared
 from vitalflow.signals.filters import band_pass, fill_gaps
-from vitalflow.signals.series import Rates
+from vitalflow.signals.series import Prediction, Rates
 
 
 def burg(x: np.ndarray, order: int) -> np.ndarray:
@@ -61,7 +61,7 @@ def estimate(
     model_rate_hz: float,
     order: int,
     pole_share: float,
-) -> Estimate:
+) -> Prediction:
     """One rate for each window in at least half of which the face was seen."""
     trace, rate_hz = green(seen_traces(recording)), recording.rate_hz
     start_s = np.arange(0, recording.duration_s, window_s, dtype=float)

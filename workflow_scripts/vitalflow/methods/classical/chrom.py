@@ -5,9 +5,10 @@ import math
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from vitalflow.methods.classical.traces import Estimate, colour_pulse
+from vitalflow.methods.classical.traces import colour_pulse
 from vitalflow.prepared import Prepared
 from vitalflow.signals.filters import band_pass
+from vitalflow.signals.series import Prediction
 from vitalflow.signals.spans import ratio
 
 _CHROMINANCE = np.array([[3.0, -2.0, 0.0], [1.5, 1.0, -1.5]])
@@ -31,5 +32,5 @@ def chrom(traces: np.ndarray, rate_hz: float, window_s: float = 1.6) -> np.ndarr
     return pulse.ravel()
 
 
-def estimate(recording: Prepared, window_s: float) -> Estimate:
+def estimate(recording: Prepared, window_s: float) -> Prediction:
     return colour_pulse(recording, lambda traces: chrom(traces, recording.rate_hz, window_s))

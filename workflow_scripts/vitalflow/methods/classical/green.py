@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from vitalflow.methods.classical.traces import Estimate, seen_traces
+from vitalflow.methods.classical.traces import seen_traces
 from vitalflow.prepared import Prepared
-from vitalflow.signals.series import Wave
+from vitalflow.signals.series import Prediction, Wave
 
 
 def green(traces: np.ndarray) -> np.ndarray:
@@ -12,5 +12,5 @@ def green(traces: np.ndarray) -> np.ndarray:
     return traces[:, traces.shape[1] // 2]
 
 
-def estimate(recording: Prepared) -> Estimate:
+def estimate(recording: Prepared) -> Prediction:
     return {"pulse_wave": Wave(green(seen_traces(recording)), recording.rate_hz)}

@@ -4,9 +4,10 @@ from itertools import combinations
 
 import numpy as np
 
-from vitalflow.methods.classical.traces import Estimate, colour_pulse
+from vitalflow.methods.classical.traces import colour_pulse
 from vitalflow.prepared import Prepared
 from vitalflow.signals.filters import band_pass, detrend
+from vitalflow.signals.series import Prediction
 from vitalflow.signals.spans import ratio
 
 _MOST_SWEEPS = 100
@@ -54,5 +55,5 @@ def _jade_rotation(white: np.ndarray) -> np.ndarray:
     return rotation
 
 
-def estimate(recording: Prepared) -> Estimate:
+def estimate(recording: Prepared) -> Prediction:
     return colour_pulse(recording, lambda traces: ica(traces, recording.rate_hz))

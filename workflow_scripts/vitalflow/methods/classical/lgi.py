@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from vitalflow.methods.classical.traces import Estimate, colour_pulse, without_direction
+from vitalflow.methods.classical.traces import colour_pulse, without_direction
 from vitalflow.prepared import Prepared
+from vitalflow.signals.series import Prediction
 
 
 def lgi(traces: np.ndarray) -> np.ndarray:
@@ -11,5 +12,5 @@ def lgi(traces: np.ndarray) -> np.ndarray:
     return without_direction(traces, directions[:, -1])
 
 
-def estimate(recording: Prepared) -> Estimate:
+def estimate(recording: Prepared) -> Prediction:
     return colour_pulse(recording, lgi)

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from vitalflow.methods.classical.traces import Estimate, colour_pulse
+from vitalflow.methods.classical.traces import colour_pulse
 from vitalflow.prepared import Prepared
+from vitalflow.signals.series import Prediction
 from vitalflow.signals.spans import ratio
 
 
@@ -16,5 +17,5 @@ def pbv(traces: np.ndarray) -> np.ndarray:
     return ratio(relative @ weights, signature @ weights, 0.0)
 
 
-def estimate(recording: Prepared) -> Estimate:
+def estimate(recording: Prepared) -> Prediction:
     return colour_pulse(recording, pbv)

@@ -10,9 +10,9 @@ from functools import partial
 import numpy as np
 
 from vitalflow.methods.classical.radar_motion import Steps, circle_steps, doubled_steps, plain_steps
-from vitalflow.names import Output, Task
+from vitalflow.names import Task
 from vitalflow.prepared import Prepared
-from vitalflow.signals.series import Rates, Wave
+from vitalflow.signals.series import Prediction, Rates
 
 # Few simulated windows reach this with no heartbeat (HR) or no driver (both); see docs/radar.md.
 MIN_CONFIDENCE: dict[Task, float] = {"hr": 0.3, "rr": 0.35}
@@ -32,7 +32,7 @@ _FAINT_RAD_PER_S = 0.8
 Search = Callable[[np.ndarray, np.ndarray, float], tuple[float, float]]
 
 
-def estimate(recording: Prepared, plain: bool = False) -> dict[Output, Wave | Rates]:
+def estimate(recording: Prepared, plain: bool = False) -> Prediction:
     """Each span is read from its own frames alone. `plain` is the textbook method, for contrast."""
     heart: Search = partial(_plain_rate, band_hz=_TEXTBOOK_HEART_HZ) if plain else _heart_rate
     breath: Search = partial(_plain_rate, band_hz=_BREATH_HZ) if plain else _breath_rate

@@ -5,13 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from vitalflow.errors import UserError
-from vitalflow.names import Output
 from vitalflow.prepared import Prepared
 from vitalflow.signals.filters import fill_gaps
-from vitalflow.signals.series import Rates, Wave
+from vitalflow.signals.series import Prediction, Wave
 from vitalflow.signals.spans import long_runs, runs
-
-Estimate = dict[Output, Wave | Rates]
 
 # A hole shorter than this is interpolated. After a longer one the light may have changed, so
 # the method starts afresh.
@@ -25,7 +22,7 @@ def seen_traces(recording: Prepared) -> np.ndarray:
     return np.where(seen[:, None], recording["traces"].astype(np.float64), np.nan)
 
 
-def colour_pulse(recording: Prepared, method: Callable[[np.ndarray], np.ndarray]) -> Estimate:
+def colour_pulse(recording: Prepared, method: Callable[[np.ndarray], np.ndarray]) -> Prediction:
     """Apply a method from (frames, RGB) to (frames,) to each stretch where the face was seen."""
     traces = seen_traces(recording)
     if traces.shape[1] != 3:

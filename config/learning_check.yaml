@@ -1,0 +1,14 @@
+# Enough simulated drivers for reduced networks to learn from, and for sound intervals.
+experiment: learning_check
+seeds: 3
+reduced: true
+compute: {threads: 1}
+simulation:
+  datasets: [physdrive]
+  preset: easy
+  subjects: 40
+  recordings: 2
+  duration_s: 30
+  frame_height: 96
+  # Fusion needs radar on the video's clock.
+  raw_radar: true

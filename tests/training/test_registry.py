@@ -23,7 +23,7 @@ RUNS = [
     if recipe.training
 ]
 # Heads that the papers count but do not train.
-UNTRAINED_PARTS = {"spo2", "breath_decoder"}
+UNTRAINED_PARTS = {"spo2", "breath"}
 pytestmark = pytest.mark.parametrize(("method", "variant", "modality"), RUNS)
 
 

@@ -1,0 +1,44 @@
+"""The supervised terms that rPPG-HiBa and the methods it is compared with have in common."""
+
+from functools import partial
+
+from torch import Tensor
+from torch.nn import functional
+
+from vitalflow.methods.contract import Batch
+from vitalflow.methods.video.limits import check_range
+from vitalflow.training.objectives.passes import InPasses
+from vitalflow.training.objectives.stmap import damped_negative_pearson
+from vitalflow.training.objectives.waves import mean_over_labelled
+
+absolute_error = partial(functional.l1_loss, reduction="none")
+
+
+def check_weights(**weights: float) -> None:
+    for name, weight in weights.items():
+        check_range(f"objective.{name}", weight, 0, 1e6)
+
+
+class BaselineLoss(InPasses):
+    """L1 on the heart rate, and 1 − r on the pulse wave where network and clip both have one."""
+
+    def __init__(
+        self,
+        rate_hz: float,
+        hr_weight: float = 1.0,
+        wave_weight: float = 1.0,
+        clips_per_pass: int = 512,
+    ) -> None:
+        super().__init__(rate_hz, clips_per_pass)
+        check_weights(hr_weight=hr_weight, wave_weight=wave_weight)
+        self.hr_weight, self.wave_weight = hr_weight, wave_weight
+
+    def hr_loss(self, predicted_bpm: Tensor, label_bpm: Tensor) -> Tensor:
+        return mean_over_labelled(absolute_error, predicted_bpm, label_bpm)
+
+    def forward(self, outputs: Batch, batch: Batch, progress: float) -> Tensor:
+        loss = self.hr_weight * self.hr_loss(outputs["hr_bpm"], batch["hr_bpm"])
+        if "pulse_wave" not in outputs.keys() & batch.keys():
+            return loss
+        waves = outputs["pulse_wave"], batch["pulse_wave"]
+        return loss + self.wave_weight * mean_over_labelled(damped_negative_pearson, *waves)

@@ -2,10 +2,12 @@
 
 from functools import partial
 
+import numpy as np
 from torch import Tensor
 from torch.nn import functional
 
-from vitalflow.methods.contract import Batch
+from vitalflow.errors import UserError
+from vitalflow.methods.contract import Batch, Network
 from vitalflow.methods.video.limits import check_range
 from vitalflow.training.objectives.passes import InPasses
 from vitalflow.training.objectives.stmap import damped_negative_pearson
@@ -17,6 +19,16 @@ absolute_error = partial(functional.l1_loss, reduction="none")
 def check_weights(**weights: float) -> None:
     for name, weight in weights.items():
         check_range(f"objective.{name}", weight, 0, 1e6)
+
+
+def check_hr_labels(training_hr_bpm: np.ndarray) -> None:
+    if not len(training_hr_bpm):
+        raise UserError("this method needs heart rates: put hr_bpm first in training.labels")
+
+
+def labelled_mean(losses: Tensor, labelled: Tensor) -> Tensor:
+    """For finite losses that compare clips, and so cannot be computed clip by clip."""
+    return (losses * labelled).sum() / labelled.sum().clamp(min=1)
 
 
 class BaselineLoss(InPasses):
@@ -32,6 +44,9 @@ class BaselineLoss(InPasses):
         super().__init__(rate_hz, clips_per_pass)
         check_weights(hr_weight=hr_weight, wave_weight=wave_weight)
         self.hr_weight, self.wave_weight = hr_weight, wave_weight
+
+    def attach(self, network: Network, example: Batch, training_hr_bpm: np.ndarray) -> None:
+        check_hr_labels(training_hr_bpm)
 
     def hr_loss(self, predicted_bpm: Tensor, label_bpm: Tensor) -> Tensor:
         return mean_over_labelled(absolute_error, predicted_bpm, label_bpm)

@@ -7,7 +7,7 @@ from torch import Tensor
 from torch.utils.checkpoint import checkpoint
 
 from vitalflow.methods.contract import Batch, Objective, Runs
-from vitalflow.methods.video.limits import check_range
+from vitalflow.methods.video.limits import check_count
 
 
 class InPasses(Objective):
@@ -19,7 +19,7 @@ class InPasses(Objective):
     def __init__(self, rate_hz: float, clips_per_pass: int) -> None:
         super().__init__(rate_hz)
         # With fewer, a pass could be left with one clip, on which batch norm cannot train.
-        check_range("objective.clips_per_pass", clips_per_pass, 3, 1_000_000)
+        check_count("objective.clips_per_pass", clips_per_pass, least=3)
         self.clips_per_pass = clips_per_pass
 
     def backward(self, model: Runs, batch: Batch, progress: float) -> Tensor:

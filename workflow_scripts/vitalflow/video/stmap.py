@@ -11,6 +11,7 @@ from vitalflow.prepared import Prepared
 from vitalflow.video.frame import to_bytes, warp
 from vitalflow.video.grid import bridge
 from vitalflow.video.landmarks import CHEEKS, CHIN, INNER_BROWS
+from vitalflow.video.multiscale import multiscale_map
 from vitalflow.video.opencv import cv2
 
 # The face is resampled to this size, about what it has in a crop. Both grids divide it.
@@ -73,12 +74,16 @@ STMAPS = {
     "physdrive_4x4": Layout(_box_placement, 4, columns_first=False, skin_only=True),
     "nest_5x5": Layout(_three_point_placement, 5, columns_first=True, skin_only=False),
 }
+# The one map whose regions are no grid.
+_MULTISCALE = "cvd_multiscale"
 
 
 def make_stmap(recording: Prepared, name: str) -> np.ndarray:
     """(frames, regions, channels) float32, 0-255, in RGB order."""
+    if name == _MULTISCALE:
+        return multiscale_map(recording)
     if name not in STMAPS:
-        raise UserError(unknown_name("STMap", name, STMAPS))
+        raise UserError(unknown_name("STMap", name, [*STMAPS, _MULTISCALE]))
     layout = STMAPS[name]
     side, channels = layout.cells_per_side, recording["crops"].shape[-1]
     weights = np.repeat(_pixel_weights(recording, layout)[..., None], channels, -1)

@@ -35,4 +35,6 @@ training:
 reduced:
   model: {width: 8, blocks: 1}
   input: {rows: 4}
+  # A short run can move the noise by about 1 bpm, so it must start near where it would settle.
+  objective: {noise_bpm: 2.0}
   training: {steps: 250, batch_size: 12, learning_rate: 1.0e-2, schedule: one_cycle, start_from: null}

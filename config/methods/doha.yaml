@@ -38,4 +38,4 @@ prediction: {standardise: true}
 reduced:
   model: {width: 8, blocks: 1}
   input: {rows: 4, second_view: false}
-  training: {steps: 180, batch_size: 12, learning_rate: 1.0e-2, start_from: null}
+  training: {steps: 130, batch_size: 12, learning_rate: 1.0e-2, start_from: null}

@@ -29,5 +29,5 @@ training:
   select: last
 reduced:
   model: {width: 8, dropout: 0.0}
-  input: {frames: 96, size_px: 4, crop_share: 0.6}
-  training: {steps: 200, batch_size: 12, learning_rate: 1.0e-2, schedule: one_cycle}
+  input: {frames: 64, size_px: 4, crop_share: 0.6}
+  training: {steps: 130, batch_size: 12, learning_rate: 1.0e-2, schedule: one_cycle}

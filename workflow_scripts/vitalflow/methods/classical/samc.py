@@ -57,11 +57,13 @@ def samc(chrominance: np.ndarray, seen: np.ndarray, rate_hz: float, rounds: int)
         return np.full(len(seen), np.nan)
     chrominance, spreads = chrominance[live], spreads[live]
     reach = round(_CALM_REACH_S * rate_hz)
-    calm = np.array([around(row, reach).std(axis=1) for row in chrominance]) < spreads[:, None]
-    # The weights presume a scale. At this one, white noise as large as the typical region's
-    # signal has a largest singular value equal to the threshold.
-    scale = RANK_WEIGHT / (np.median(spreads) * np.sqrt(chrominance.shape).sum())
-    low_rank = complete(scale * chrominance, calm & seen, rounds)
+    local_spreads = np.array([around(row, reach).std(axis=1) for row in chrominance])
+    calm = (local_spreads < spreads[:, None]) & seen
+    # The weights presume a scale. At this one, white noise as large as a typical moment's
+    # signal has a largest singular value equal to the threshold. A burst cannot move the median.
+    typical = max(np.median(local_spreads[:, seen]), _LEAST_SPREAD)
+    scale = RANK_WEIGHT / (typical * np.sqrt(chrominance.shape).sum())
+    low_rank = complete(scale * chrominance, calm, rounds)
     _, strengths, waves = np.linalg.svd(low_rank, full_matrices=False)
     return np.where(seen, strengths[0] * waves[0], np.nan)
 

@@ -29,9 +29,11 @@ class Doha(TrunkNetwork):
     def __init__(self, shape: ClipShape, width: int = 64, blocks: int = 2) -> None:
         super().__init__(shape, width, blocks)
         self.hr = RateHead(self.trunk.widths[-1], "hr_bpm")
-        # The usual decoder, with its last two convolutions widened.
-        last = convolution_unit(width // 2, _CHANNELS) + convolution_unit(_CHANNELS, _CHANNELS)[:-1]
-        self.decoder = WaveDecoder(shape.frames, width).layers[: -len(last)] + last
+        # The usual decoder, with its last two convolutions widened and no ReLU at the end.
+        last = [*convolution_unit(width // 2, _CHANNELS), *convolution_unit(_CHANNELS, _CHANNELS)]
+        del last[-1]
+        first = list(WaveDecoder(shape.frames, width).layers)[: -len(last)]
+        self.decoder = nn.Sequential(*first, *last)
         features = _CHANNELS * (2 * REACH_FRAMES + 1)
         self.projection = nn.Sequential(nn.Linear(features, features), nn.Dropout(0.1))
 

@@ -3,7 +3,7 @@ CORES ?= all
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test test-slow smoke learning-check bench lint docs install
+.PHONY: demo test test-slow smoke learning-check hiba-study bench lint docs install
 
 demo: $(INSTALLED)
 	$(BIN)/snakemake --cores $(CORES)
@@ -19,6 +19,9 @@ smoke: $(INSTALLED)
 
 learning-check: $(INSTALLED)
 	$(BIN)/snakemake learning_check --cores $(CORES) --configfile config/learning_check.yaml
+
+hiba-study: $(INSTALLED)
+	$(BIN)/snakemake hiba_study --cores $(CORES) --configfile config/hiba_study.yaml
 
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks

@@ -22,7 +22,8 @@ wildcard_constraints:
     weights="[^/]+",
     table="[^/]+",
     audit="[^/]+",
-    figure="figure[23]",
+    figure="[^/]+",
+    division="[a-z]+",
     seed=r"\d+",
 
 

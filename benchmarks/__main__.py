@@ -6,7 +6,7 @@ from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
 
-NAMES = ("video", "radar", "classical")
+NAMES = ("video", "radar", "classical", "hiba", "planning")
 
 if __name__ == "__main__":
     # Idle BLAS threads spin, which would count as CPU time. This must precede NumPy's import.

@@ -6,8 +6,27 @@ protocols:
 
 training_sets:
   physdrive-noon-stationary:
-    dataset: physdrive
+    datasets: physdrive
     where: {light: noon, motion: stationary}
   physdrive-ecg:
-    dataset: physdrive
+    datasets: physdrive
     reference: ecg
+
+  # rPPG-HiBa's. Like its authors, they leave out BUAA's recordings under 10 lux.
+  vipl-folds: {datasets: vipl, division: folds, largest_batch: 512}
+  without-ubfc: {datasets: [pure, buaa, vipl, v4v], division: whole, without: {light: low}}
+  without-pure: {datasets: [ubfc, buaa, vipl, v4v], division: whole, without: {light: low}}
+  without-buaa: {datasets: [ubfc, pure, vipl, v4v], division: whole, without: {light: low}}
+  without-vipl: {datasets: [ubfc, pure, buaa, v4v], division: whole, without: {light: low}}
+  without-v4v: {datasets: [ubfc, pure, buaa, vipl], division: whole, without: {light: low}}
+  pure+buaa: {datasets: [pure, buaa], division: whole, without: {light: low}}
+  ubfc+buaa: {datasets: [ubfc, buaa], division: whole, without: {light: low}}
+  ubfc+pure: {datasets: [ubfc, pure], division: whole, without: {light: low}}
+  # Ties two distant heart rates to one dataset, to provoke a spurious correlation.
+  vipl-spurious:
+    datasets: [vipl, v4v, pure]
+    division: folds
+    largest_batch: 512
+    hr_ranges_bpm:
+      v4v: [[75.5, 76.5], [86.5, 90.5]]
+      pure: [[69.5, 75.5], [76.5, 86.5], [90.5, 100.5]]

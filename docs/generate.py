@@ -9,8 +9,9 @@ from pydantic_core import to_jsonable_python
 from vitalflow.commands.methods import parameter_count
 from vitalflow.experiment.configuration import load_recipes
 from vitalflow.experiment.recipes import Prediction, Recipe, Training
-from vitalflow.experiment.settings import ImportedWeights, Settings, TrainingSet
+from vitalflow.experiment.settings import Settings
 from vitalflow.experiment.tables import Row, Table
+from vitalflow.experiment.training_sets import ImportedWeights, TrainingSet
 from vitalflow.scoring.protocol import Protocol
 
 DOCS = Path(__file__).parent

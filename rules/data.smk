@@ -81,3 +81,11 @@ rule split:
         command=steps.command("split"),
     shell:
         RUN_STEP
+
+
+rule bundle:
+    input:
+        steps.bundles.members,
+    output:
+        touch(steps.output("bundle")),
+    localrule: True

@@ -60,6 +60,21 @@ rule predict:
         RUN_STEP
 
 
+rule embed:
+    input:
+        steps.inputs("embed"),
+    output:
+        steps.output("embed"),
+    log:
+        steps.log("embed"),
+    threads: steps.settings.compute.threads
+    params:
+        fingerprint=steps.fingerprint("embed"),
+        command=steps.command("embed"),
+    shell:
+        RUN_STEP
+
+
 rule apply:
     input:
         steps.inputs("apply"),

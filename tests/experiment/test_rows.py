@@ -72,7 +72,7 @@ def test_training_never_depends_on_a_test_subject(experiment_on):
     for seed in range(5):
         jobs = all_jobs(Plan(experiment).train("rhythmnet", "default", "rgb", "physdrive", seed))
         read = {job.wildcards["subject"] for job in jobs if "subject" in job.wildcards}
-        assert read == set(DRIVERS) - set(experiment.split("physdrive", seed)["test"])
+        assert read == set(DRIVERS) - set(experiment.divide("physdrive", "split", seed)["test"])
 
 
 @pytest.mark.parametrize("method", ["sinc", "contrast-phys"])

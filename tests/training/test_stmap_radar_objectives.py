@@ -6,7 +6,8 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vitalflow.training.objectives.radar import VariationalLoss, WavesAndRatesLoss, ramp
+from vitalflow.training.objectives.radar import VariationalLoss, WavesAndRatesLoss
+from vitalflow.training.objectives.ramp import ramp
 from vitalflow.training.objectives.stmap import MultiTaskLoss, SmoothSequenceLoss
 
 CLIPS = 5

@@ -99,7 +99,7 @@ def test_no_face_at_all(tmp_path, make_scene):
 
 def test_missing_face_alignment_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "face_alignment", None)
-    with pytest.raises(UserError, match=r"vitalflow\[face-alignment\]"):
+    with pytest.raises(UserError, match="pip install face-alignment"):
         trackers.load_tracker(VideoSettings(tracker="face-alignment"))
 
 

@@ -129,7 +129,7 @@ def test_a_broken_image_is_named(tmp_path):
 
 def test_missing_decord_names_the_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "decord", None)
-    with pytest.raises(UserError, match=r"vitalflow\[decord\]"):
+    with pytest.raises(UserError, match="pip install decord"):
         prepare(encode(tmp_path / "a.mp4", FRAMES), tmp_path, decoder="decord")
 
 

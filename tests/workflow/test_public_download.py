@@ -96,7 +96,7 @@ def test_cells_follow_from_the_scores_and_the_saved_splits(finished, cells):
     scores = read_scores(finished[0], "paper").query("modality == 'mmwave' and task == 'hr'")
     for seed in (0, 1):
         split = json.loads(
-            (finished[0] / f"results/paper/splits/physdrive/seed{seed}.json").read_text()
+            (finished[0] / f"results/paper/splits/physdrive/split{seed}.json").read_text()
         )
         own = scores[scores["seed"] == seed]
         assert set(own["subject"]) == set(split["test"])
@@ -154,5 +154,5 @@ def test_a_checkpoint_estimates_a_clip_and_is_not_scored_on_its_own_subjects(fin
         folder, "imported_weights", datasets={"physdrive": download}, weights=weights, **CONFIG
     )
     scores = read_scores(folder, "paper").query("train_set == 'earlier'")
-    split = json.loads((folder / "results/paper/splits/physdrive/seed0.json").read_text())
+    split = json.loads((folder / "results/paper/splits/physdrive/split0.json").read_text())
     assert set(scores.dropna(subset="predicted_bpm")["subject"]) == set(split["test"])

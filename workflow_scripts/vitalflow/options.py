@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, StringConstraints, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, model_validator
 
 # Safe as a folder name, a wildcard and a target.
 Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.+-]*$", max_length=80)]
+ONE_OR_MANY = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
 
 
 def unknown_name(kind: str, name: object, known: Iterable[str]) -> str:

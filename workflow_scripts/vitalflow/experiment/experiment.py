@@ -3,7 +3,6 @@
 Planning saves it as a snapshot, which each job loads, so all see the same experiment.
 """
 
-import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -25,8 +24,9 @@ from vitalflow.experiment.inventory import (
 from vitalflow.experiment.paths import HASH_CACHE, RESULTS, Paths
 from vitalflow.experiment.recipes import Recipe
 from vitalflow.experiment.settings import Settings
-from vitalflow.experiment.splits import Split, split_subjects
+from vitalflow.experiment.splits import Split, divide
 from vitalflow.experiment.tables import AUDITS, Row, Table
+from vitalflow.experiment.training_sets import TrainingSet
 from vitalflow.names import Dataset
 from vitalflow.options import unknown_name
 from vitalflow.scoring.protocol import Protocol
@@ -82,9 +82,9 @@ class Experiment(BaseModel):
     @property
     def paper_tables(self) -> list[str]:
         """The papers' tables in their order, and then the user's."""
-        numbered = [name for name in self.tables if re.fullmatch(r"table\d+", name)]
-        given = sorted(set(numbered) - self.settings.tables.keys(), key=lambda n: int(n[5:]))
-        return [*given, *self.settings.tables]
+        physdrive = [f"table{number}" for number in range(1, 18)]
+        hiba = [*(f"hiba_table{number}" for number in range(1, 6)), "hiba_hrv", "hiba_ablation"]
+        return [*physdrive, *hiba, *self.settings.tables]
 
     def wanted_rows(self, table: str, rows: Iterable[Row]) -> list[Row]:
         wanted = self.settings.methods or self.settings.table_methods.get(table)
@@ -99,19 +99,39 @@ class Experiment(BaseModel):
     def protocol(self, table: Table) -> Protocol:
         return self.settings.protocols[self.protocol_name(table)]
 
-    def split(self, dataset: str, seed: int) -> Split:
-        strata = {name: s.strata for name, s in self.inventories[dataset].subjects.items()}
-        return split_subjects(strata, seed, self.settings.split_seed)
-
-    def source_of(self, train_set: str) -> str | None:
-        """The dataset that is split for training. Imported weights and `none` have none."""
+    def source(self, train_set: str) -> TrainingSet | None:
+        """Imported weights and `none` have none."""
         if train_set == "none" or train_set in self.settings.weights:
             return None
-        return self.settings.training_set(train_set).dataset
+        return self.settings.training_set(train_set)
 
-    def is_intra(self, train_set: str, test_set: str) -> bool:
-        """Whether training and testing share a dataset, so that only test subjects are scored."""
-        return self.source_of(train_set) == test_set
+    def seeds(self, train_set: str) -> range:
+        """Each is one training run. With folds, a repeat takes as many as there are folds."""
+        division = self.settings.training_set(train_set).division
+        repeats = self.settings.seeds if division == "split" else self.settings.hiba_seeds
+        return range(repeats * self.pooled_runs(train_set))
+
+    def pooled_runs(self, train_set: str) -> int:
+        source = self.source(train_set)
+        return self.settings.folds if source and source.division == "folds" else 1
+
+    def splits(self, train_set: str, seed: int) -> dict[str, Split]:
+        """The subject lists of each dataset that is trained on."""
+        source = self.source(train_set)
+        return {d: self.divide(d, source.division, seed) for d in source.datasets} if source else {}
+
+    def divide(self, dataset: str, division: str, seed: int) -> Split:
+        if (key := (dataset, division, seed)) not in self._divided:
+            self._divided[key] = divide(self.inventories[dataset], division, seed, self.settings)
+        return self._divided[key]
+
+    @cached_property
+    def _divided(self) -> dict[tuple[str, str, int], Split]:
+        return {}
+
+    def batch_recordings(self, dataset: str, batch: str) -> list[Recording]:
+        members = self.inventories[dataset].members(batch)
+        return [recording for name in members for recording in self.recordings(dataset, name)]
 
     def recordings(self, dataset: str, subject: str) -> list[Recording]:
         """For jobs only: simulated files exist by then, and go through the real reader."""
@@ -160,7 +180,6 @@ def _check_names(settings: Settings, recipes: Recipes, tables: dict[str, Table])
         for recipe in variants.values():
             start = recipe.training.start_from if recipe.training else None
             require(f"recipes.{method}", "start_from", start, ["imagenet", *settings.weights])
-            require(f"recipes.{method}", "stmap", recipe.stmap, ["physdrive_4x4", "nest_5x5"])
     train_sets = ["none", *get_args(Dataset), *settings.training_sets, *settings.weights]
     for name, table in tables.items():
         require(f"tables.{name}", "protocol", table.protocol, settings.protocols)

@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from vitalflow.datasets.recording import Problem, Recording
+from vitalflow.datasets.recording import Problem, Recording, StmapImage
 from vitalflow.datasets.registry import reader
 from vitalflow.errors import UserError
 from vitalflow.experiment.fingerprints import content_digests, digest
-from vitalflow.names import Sensor, medium_of
+from vitalflow.names import Sensor, medium_of, sensors_of
 from vitalflow.simulation.roster import roster
 
 # Left in each simulated subject's folder, so that a copy is never taken for real data.
 SIMULATED_MARK = "SIMULATED.txt"
+# With more subjects, as in SCAMPS, a job for each would spend longer starting than working.
+_CROWD = 256
 
 
 @dataclass(frozen=True)
@@ -32,8 +35,24 @@ class Inventory:
     problems: list[Problem]
     simulated: bool
 
-    def subjects_with(self, sensors: Sequence[str]) -> list[str]:
-        return [name for name, s in self.subjects.items() if s.sensors.keys() >= set(sensors)]
+    def subjects_with(self, modality: str) -> list[str]:
+        sensors = set(sensors_of(modality))
+        return [name for name, held in self.subjects.items() if held.sensors.keys() >= sensors]
+
+    @cached_property
+    def batch_of(self) -> dict[str, str]:
+        """The name of the jobs that prepare each subject: usually its own."""
+        crowded = sum(bool(held.recordings) for held in self.subjects.values()) > _CROWD
+        return {name: f"{name[:-2]}xx" if crowded else name for name in self.subjects}
+
+    def members(self, batch: str) -> list[str]:
+        return [name for name, own in self.batch_of.items() if own == batch]
+
+    @cached_property
+    def only_maps(self) -> bool:
+        """Its colour recordings are all ready-made STMaps."""
+        sources = (r.sources.get("rgb") for s in self.subjects.values() for r in s.recordings)
+        return {type(source) for source in sources if source} == {StmapImage}
 
 
 def simulated_inventory(dataset: str, subjects: int) -> Inventory:

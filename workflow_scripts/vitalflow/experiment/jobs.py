@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from vitalflow.experiment.fingerprints import code_digest, digest
 
 if TYPE_CHECKING:
-    from vitalflow.experiment.plan import Plan
+    from vitalflow.experiment.run_plan import RunPlan
 
 Wildcards = ParamSpec("Wildcards")
+AnyPlan = TypeVar("AnyPlan", bound="RunPlan")
 
 
 @dataclass(frozen=True)
@@ -49,14 +50,14 @@ class Job:
 
 
 def rule(
-    needs_of: Callable[Concatenate["Plan", Wildcards], Needs],
-) -> Callable[Concatenate["Plan", Wildcards], Job]:
+    needs_of: Callable[Concatenate[AnyPlan, Wildcards], Needs],
+) -> Callable[Concatenate[AnyPlan, Wildcards], Job]:
     """Turns a method that states a rule's needs into one that gives its job."""
     step = needs_of.__name__
     names = needs_of.__code__.co_varnames[1 : needs_of.__code__.co_argcount]
 
     @wraps(needs_of)
-    def job(plan: "Plan", /, *args: Wildcards.args, **kwargs: Wildcards.kwargs) -> Job:
+    def job(plan: AnyPlan, /, *args: Wildcards.args, **kwargs: Wildcards.kwargs) -> Job:
         wildcards = dict(zip(names, args, strict=False)) | kwargs
         key = (step, *(wildcards[name] for name in names))
         if key not in plan.jobs:

@@ -12,11 +12,13 @@ _PATTERNS = {
     "prepare_radar": "prepared/{dataset}/mmwave/{subject}",
     "stmap": "stmaps/{stmap}/{dataset}/{camera}/{subject}",
     "reference": "references/{dataset}/{medium}/{subject}.parquet",
-    "split": "splits/{dataset}/seed{seed}.json",
+    "split": "splits/{dataset}/{division}{seed}.json",
+    "bundle": ".bundles/{bundle}",
     "download": "weights/imagenet/resnet18.safetensors",
     "import_weights": "weights/{weights}.safetensors",
     "train": f"models/{_RUN}/seed{{seed}}.safetensors",
     "predict": f"predictions/{_RUN}/seed{{seed}}/{{test_set}}.parquet",
+    "embed": f"embeddings/{_RUN}/seed{{seed}}/{{test_set}}.parquet",
     "apply": "predictions/{method}/{variant}/{modality}/{test_set}.parquet",
     "windows": "windows/{dataset}/{modality}/{protocol}/{reference}.parquet",
     "score": f"scores/{{test_set}}/{{protocol}}/{{reference}}/{_RUN}/seed{{seed}}.parquet",
@@ -28,16 +30,10 @@ _PATTERNS = {
     "report": "report.html",
     "table": "tables/{table}.parquet",
 }
-RESERVED_NAMES = {
-    *_PATTERNS,
-    "default",
-    "paper",
-    "everything",
-    "write_report",
-    "contact_sheets",
-    "figure2",
-    "figure3",
-}
+HIBA_FIGURES = [f"hiba_figure{number}" for number in (1, 3, 4, 5, 7, 8)]
+FIGURES = ["figure2", "figure3", *HIBA_FIGURES]
+_GROUPS = ["default", "paper", "everything", "hiba_figures", "contact_sheets"]
+RESERVED_NAMES = {*_PATTERNS, *FIGURES, *_GROUPS, "write_report"}
 
 
 class Paths:

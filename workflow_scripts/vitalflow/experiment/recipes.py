@@ -79,7 +79,7 @@ class Recipe(Options):
     """Where it knowingly differs from its paper or reference, a sentence each."""
     model: Code | None = None
     """A function if there is no training, else a network. Only `constant` has none."""
-    stmap: str | None = None
+    stmap: Literal["physdrive_4x4", "nest_5x5", "cvd_multiscale"] | None = None
     """The STMap that the input is cut from."""
     input: Code | None = None
     objective: Code | None = None
@@ -92,6 +92,20 @@ class Recipe(Options):
         if any(parts) and not all([*parts, self.model]):
             raise ValueError("a trained method needs model, input, objective and training")
         return self
+
+    @property
+    def takes_ready_made_maps(self) -> bool:
+        """They have 25 regions and no absolute colour, which suits only the plain networks."""
+        return bool(self.training) and self.stmap in ("physdrive_4x4", "nest_5x5")
+
+    def behaviour(self) -> dict[str, Any]:
+        """The parts that bear on a trained model, or on a classical method's output."""
+        return self.model_dump(
+            include={"model", "stmap", "input", "objective", "training", "outputs"}
+        )
+
+    def code_paths(self) -> tuple[str, ...]:
+        return tuple(part.code for part in (self.model, self.input, self.objective) if part)
 
     def label(self, variant: str) -> str:
         return self.title if variant == "default" else f"{self.title} ({variant})"

@@ -1,8 +1,8 @@
 """Turns a table's declaration into the runs that fill it, or the reason why a row is empty."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
-from vitalflow.datasets.recording import StmapImage
 from vitalflow.experiment.experiment import Experiment
 from vitalflow.experiment.splits import BLOCKS, FEWEST_SUBJECTS
 from vitalflow.experiment.tables import Row, Table
@@ -28,6 +28,7 @@ def planned_rows(experiment: Experiment, name: str) -> list[PlannedRow]:
     kept = experiment.wanted_rows(name, declared)
     # A table whose every method was left out still shows its constants.
     kept = kept or [row.model_copy(update={"method": "constant"}) for row in declared]
+    plan = partial(planned_row, experiment, diagnostic=experiment.protocol(table).diagnostic)
     sections: dict[tuple[str, str, str], list[PlannedRow]] = {}
     for row in kept:
         train_set, test_set = row.train_set or table.train_set, row.test_set or table.test_set
@@ -36,10 +37,10 @@ def planned_rows(experiment: Experiment, name: str) -> list[PlannedRow]:
         constant = Row(method="constant", modality=row.modality)
         section = sections.setdefault(
             (row.modality, baseline_set, test_set),
-            [_planned(experiment, table, PlannedRow(constant, baseline_set, test_set))],
+            [plan(PlannedRow(constant, baseline_set, test_set))],
         )
         if row.method != "constant":
-            section.append(_planned(experiment, table, PlannedRow(row, train_set, test_set)))
+            section.append(plan(PlannedRow(row, train_set, test_set)))
     return [row for section in sections.values() for row in section]
 
 
@@ -47,7 +48,7 @@ def missing_rows(experiment: Experiment, tables: list[str]) -> dict[str, list[st
     """Each reason why a row is empty, with the tables that it affects."""
     missing: dict[str, dict[str, None]] = {}
     for name in tables:
-        if experiment.tables[name].kind == "accuracy":
+        if experiment.tables[name].has_runs:
             for row in planned_rows(experiment, name):
                 if not row.seeds:
                     missing.setdefault(row.note, {})[name] = None
@@ -73,58 +74,59 @@ def _generated_rows(experiment: Experiment, table: Table) -> list[Row]:
     return []
 
 
-def _planned(experiment: Experiment, table: Table, row: PlannedRow) -> PlannedRow:
-    settings, modality = experiment.settings, row.declared.modality
+def planned_row(experiment: Experiment, row: PlannedRow, diagnostic: bool) -> PlannedRow:
+    """The row with the seeds that can be run, or with the reason why none can."""
+    modality = row.declared.modality
     recipe = experiment.recipe(row.declared.method, row.declared.variant)
+    source = experiment.source(row.train_set)
     if reason := recipe.refusal(modality):
         return replace(row, note=f"declined: {reason}")
-    if need := _missing(experiment, row.test_set, modality, at_least=1):
-        return replace(row, note=need)
-    if recipe.model and not recipe.stmap and _has_only_maps(experiment, row):
-        return replace(row, note="needs video, but the dataset holds only ready-made STMaps")
-    if row.train_set in settings.weights:
-        refusal = _refusal_of_weights(experiment, table, row)
-        return replace(row, note=refusal) if refusal else replace(row, seeds=(0,))
-    if row.train_set == "none":
-        return (
-            replace(row, note="needs a train_set") if recipe.training else replace(row, seeds=(0,))
+    obstacle = _missing(experiment, row.test_set, modality, at_least=1)
+    obstacle = (
+        obstacle or _only_maps(experiment, row) or _refused_weights(experiment, row, diagnostic)
+    )
+    if obstacle:
+        return replace(row, note=obstacle)
+    if source is None:
+        untrained = recipe.training and row.train_set == "none"
+        return replace(row, note="needs a train_set") if untrained else replace(row, seeds=(0,))
+    if source.division == "whole" and row.test_set in source.datasets:
+        return replace(row, note=f"refused: {row.train_set} holds all of {row.test_set}")
+    for dataset in source.datasets:
+        fewest = {"whole": 1, "folds": experiment.settings.folds}.get(source.division)
+        # Only training and validation subjects are needed from a source that is not tested.
+        fewest = fewest or (BLOCKS if dataset == row.test_set else FEWEST_SUBJECTS)
+        if need := _missing(experiment, dataset, modality, fewest):
+            if recipe.training or dataset != row.test_set:
+                return replace(row, note=need)
+            count = len(experiment.inventories[dataset].subjects_with(modality))
+            note = f"scored on all subjects with this modality ({count}): too few to split"
+            return replace(row, train_set="none", seeds=(0,), note=note)
+    return _with_seeds(experiment, row)
+
+
+def _with_seeds(experiment: Experiment, row: PlannedRow) -> PlannedRow:
+    def has_every_part(seed: int) -> bool:
+        return all(
+            set(split[part])
+            & set(experiment.inventories[name].subjects_with(row.declared.modality))
+            for name, split in experiment.splits(row.train_set, seed).items()
+            for part in split
+            if split[part] and (part != "test" or name == row.test_set)
         )
-    source = settings.training_set(row.train_set).dataset
-    # Only training and validation subjects are needed from a source that is not tested.
-    fewest = BLOCKS if source == row.test_set else FEWEST_SUBJECTS
-    if need := _missing(experiment, source, modality, at_least=fewest):
-        if recipe.training or source != row.test_set:
-            return replace(row, note=need)
-        count = len(_subjects(experiment, source, modality))
-        note = f"scored on all subjects with this modality ({count}): too few to split"
-        return replace(row, train_set="none", seeds=(0,), note=note)
-    if recipe.training and (refusal := _refusal_of_start(experiment, table, row)):
-        return replace(row, note=refusal)
-    having = set(_subjects(experiment, source, modality))
-    needed = ["train", "val", "test"] if source == row.test_set else ["train", "val"]
-    seeds = tuple(
-        seed
-        for seed in range(settings.seeds)
-        if all(having.intersection(experiment.split(source, seed)[part]) for part in needed)
-    )
-    if len(seeds) == settings.seeds:
-        return replace(row, seeds=seeds)
-    note = (
-        f"{settings.seeds - len(seeds)} splits have a part without this modality and are left out"
-    )
-    return replace(row, seeds=seeds, note=note)
 
-
-def _subjects(experiment: Experiment, dataset: str, modality: str) -> list[str]:
-    return experiment.inventories[dataset].subjects_with(sensors_of(modality))
+    wanted = experiment.seeds(row.train_set)
+    seeds = tuple(filter(has_every_part, wanted))
+    left_out = f"{len(wanted) - len(seeds)} splits are left out, as a part lacks this modality"
+    return replace(row, seeds=seeds, note=left_out if len(seeds) < len(wanted) else "")
 
 
 def _missing(experiment: Experiment, dataset: str, modality: str, at_least: int) -> str:
     if dataset not in experiment.inventories:
         return f"needs the dataset {dataset}"
-    count = len(_subjects(experiment, dataset, modality))
     if "+" in modality and not _has_pairs(experiment, dataset):
         return "needs the raw radar tree and absolute video times: public clips cannot be aligned"
+    count = len(experiment.inventories[dataset].subjects_with(modality))
     if count >= at_least:
         return ""
     sensors = " and ".join(_SENSOR_NAMES[sensor] for sensor in sensors_of(modality))
@@ -134,19 +136,6 @@ def _missing(experiment: Experiment, dataset: str, modality: str, at_least: int)
     return need + (" (the full release)" if dataset == "physdrive" and modality != "mmwave" else "")
 
 
-def _has_only_maps(experiment: Experiment, row: PlannedRow) -> bool:
-    datasets = {row.test_set}
-    if experiment.recipe(row.declared.method, row.declared.variant).training:
-        datasets |= {experiment.source_of(row.train_set) or row.test_set}
-    for dataset in datasets & experiment.inventories.keys():
-        subjects = experiment.inventories[dataset].subjects.values()
-        sources = [r.sources.get("rgb") for subject in subjects for r in subject.recordings]
-        kinds = {type(source) for source in sources if source}
-        if row.declared.modality == "rgb" and kinds == {StmapImage}:
-            return True
-    return False
-
-
 def _has_pairs(experiment: Experiment, dataset: str) -> bool:
     if dataset in experiment.settings.simulation.datasets:
         return dataset == "physdrive" and experiment.settings.simulation.raw_radar
@@ -154,33 +143,31 @@ def _has_pairs(experiment: Experiment, dataset: str) -> bool:
     return any({"rgb", "mmwave"} <= r.sources.keys() for s in subjects for r in s.recordings)
 
 
-def _refusal_of_weights(experiment: Experiment, table: Table, row: PlannedRow) -> str:
-    weights = experiment.settings.weights[row.train_set]
-    asked = (row.declared.method, row.declared.variant, row.declared.modality)
-    if asked != (weights.method, weights.variant, weights.modality):
-        return f"refused: {row.train_set} is {weights.method} on {weights.modality}"
-    return _refusal_of_leak(experiment, table, row.train_set, row.test_set)
-
-
-def _refusal_of_start(experiment: Experiment, table: Table, row: PlannedRow) -> str:
-    training = experiment.recipe(row.declared.method, row.declared.variant).training
-    start = training and training.start_from
-    if start is None or start not in experiment.settings.weights:
+def _only_maps(experiment: Experiment, row: PlannedRow) -> str:
+    recipe = experiment.recipe(row.declared.method, row.declared.variant)
+    if row.declared.modality != "rgb" or recipe.model is None or recipe.takes_ready_made_maps:
         return ""
-    return _refusal_of_leak(experiment, table, start, row.test_set)
-
-
-def _refusal_of_leak(experiment: Experiment, table: Table, name: str, test_set: str) -> str:
-    seen = {dataset_named(entry) for entry in experiment.settings.weights[name].trained_on}
-    if test_set in seen and not experiment.protocol(table).diagnostic:
-        return f"refused: {name} was trained on {test_set}"
+    source = experiment.source(row.train_set)
+    for dataset in [row.test_set, *(source.datasets if source and recipe.training else [])]:
+        if dataset in experiment.inventories and experiment.inventories[dataset].only_maps:
+            return f"needs video, but {dataset} holds only ready-made STMaps"
     return ""
 
 
-def dataset_named(entry: str) -> str:
-    """The key for a user's `trained_on` entry: `UBFC-rPPG`, `MA-UBFC` and `ubfc/3` are `ubfc`."""
-    written = entry.partition("/")[0].lower()
-    if "ubfc" in written and "phys" in written:
-        return written
-    keys = ("physdrive", "pure", "ubfc", "mmpd", "ibvp", "scamp", "vipl", "v4v", "buaa")
-    return next((key.replace("scamp", "scamps") for key in keys if key in written), written)
+def _refused_weights(experiment: Experiment, row: PlannedRow, diagnostic: bool) -> str:
+    """Imported weights, fine-tuned or not, must fit the row and not know its test set."""
+    run, imported = row.declared, experiment.settings.weights
+    training = experiment.recipe(run.method, run.variant).training
+    name = row.train_set if row.train_set in imported else training and training.start_from
+    if not isinstance(name, str) or name not in imported:
+        return ""
+    weights = imported[name]
+    if (run.method, run.variant, run.modality) != (
+        weights.method,
+        weights.variant,
+        weights.modality,
+    ):
+        return f"refused: {name} is {weights.method} ({weights.variant}) on {weights.modality}"
+    if row.test_set in weights.seen_datasets and not diagnostic:
+        return f"refused: {name} was trained on {row.test_set}"
+    return ""

@@ -1,72 +1,42 @@
 """Everything that a user can set. The defaults are the papers' settings."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Self, get_args
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from vitalflow.experiment.tables import Table
+from vitalflow.experiment.training_sets import ImportedWeights, TrainingSet
 from vitalflow.names import Dataset
-from vitalflow.options import Name, Options, unknown_name
+from vitalflow.options import ONE_OR_MANY, Name, Options, unknown_name
 from vitalflow.radar.settings import RadarSettings
 from vitalflow.scoring.protocol import Protocol
 from vitalflow.simulation.settings import SimulationSettings
 from vitalflow.training.settings import ComputeSettings
 from vitalflow.video.settings import VideoSettings
 
-_ONE_OR_MANY = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
-
-
-class TrainingSet(Options):
-    dataset: Dataset
-    """Whose training subjects are used."""
-    where: dict[str, Annotated[list[str], _ONE_OR_MANY]] = {}
-    """Keep only recordings with these conditions, such as `{light: [noon]}`."""
-    reference: Literal["auto", "pulse", "ecg"] = "auto"
-    """Where heart labels come from. `auto` is the pulse wave for video and the ECG for radar."""
-
-    def admits(self, conditions: Mapping[str, Any]) -> bool:
-        return all(conditions.get(name) in allowed for name, allowed in self.where.items())
-
-
-class ImportedWeights(Options):
-    method: Name
-    """The method whose network the file fits."""
-    path: Path
-    """A `.pth` state dict, such as rPPG-Toolbox's, or a vitalflow `.safetensors` checkpoint."""
-    trained_on: Annotated[list[str], _ONE_OR_MANY] = []
-    """The datasets that the weights have seen, such as `pure` or `bp4d`. It must be stated,
-    except for a vitalflow checkpoint, which lists its subjects itself."""
-    modality: Literal["rgb", "nir", "mmwave"] = "rgb"
-    """What the weights take."""
-    variant: Name = "default"
-    """The variant of the method's recipe."""
-
-    @model_validator(mode="after")
-    def _states_its_training(self) -> Self:
-        if not self.trained_on and self.path.suffix != ".safetensors":
-            raise ValueError("say in trained_on which datasets these weights were trained on")
-        return self
-
 
 class Settings(Options):
     experiment: Name = "paper"
     """The folder under `results/`. With no dataset it is `demo`."""
-    datasets: dict[Dataset, Annotated[list[Path], _ONE_OR_MANY, Field(min_length=1)]] = {}
+    datasets: dict[Dataset, Annotated[list[Path], ONE_OR_MANY, Field(min_length=1)]] = {}
     """The folder, or folders, of each downloaded dataset. They are only read."""
-    methods: Annotated[list[Name], _ONE_OR_MANY] | None = None
+    methods: Annotated[list[Name], ONE_OR_MANY] | None = None
     """Keep only these methods' rows. The constant always stays."""
     table_methods: dict[Name, list[Name]] = {}
     """The same for single tables, where `methods` is not set."""
     seeds: int = Field(5, ge=1, le=100)
     """How many splits to run. Each tests another tenth of the subjects, so ten test everyone."""
+    hiba_seeds: int = Field(1, ge=1, le=100)
+    """The same for runs on folds or on whole datasets, as in rPPG-HiBa's tables."""
+    folds: int = Field(5, ge=2, le=10)
+    """How many folds. With five, VIPL-HR's own are used if its fold files are there."""
     split_seed: int = Field(0, ge=0)
     """Seeds the ordering of subjects that all splits are cut from."""
     protocol: Name = "default"
     """The entry of `protocols` for tables that name none."""
     protocols: dict[Name, Protocol] = {}
-    """Named ways to cut windows and read rates. `default`, `recording` and `toolbox` are given."""
+    """Named ways to cut windows and read rates. `default`, `recording` and `toolbox` exist."""
     reduced: bool = False
     """Use each recipe's `reduced` size, which trains in seconds on a CPU."""
     recipes: dict[str, dict[str, Any]] = {}
@@ -111,4 +81,4 @@ class Settings(Options):
         return self
 
     def training_set(self, name: str) -> TrainingSet:
-        return self.training_sets.get(name) or TrainingSet.model_validate({"dataset": name})
+        return self.training_sets.get(name) or TrainingSet.model_validate({"datasets": name})

@@ -1,9 +1,12 @@
-"""80/10/10 splits by subject, cut from one seeded and stratified ordering."""
+"""80/10/10 splits and folds by subject, cut from one seeded and stratified ordering."""
 
 from collections import Counter
 from collections.abc import Mapping
 
 import xxhash
+
+from vitalflow.experiment.inventory import Inventory
+from vitalflow.experiment.settings import Settings
 
 BLOCKS = 10
 # One each to train, validate and test.
@@ -51,3 +54,28 @@ def split_subjects(strata: Mapping[str, tuple[str, ...]], seed: int, split_seed:
     for name in sorted(order):
         split[roles.get(block_of[name], "train")].append(name)
     return split
+
+
+def fold_subjects(
+    strata: Mapping[str, tuple[str, ...]], fold: int, folds: int, split_seed: int
+) -> list[str]:
+    order = ordering(strata, split_seed * 1000)
+    return sorted(name for place, name in enumerate(order) if place * folds // len(order) == fold)
+
+
+def divide(inventory: Inventory, division: str, seed: int, settings: Settings) -> Split:
+    strata = {name: subject.strata for name, subject in inventory.subjects.items()}
+    if division == "split":
+        return split_subjects(strata, seed, settings.split_seed)
+    test = []
+    if division == "folds":
+        fold = seed % settings.folds
+        stated = {
+            name: subject.recordings[0].conditions.get("fold") if subject.recordings else None
+            for name, subject in inventory.subjects.items()
+        }
+        if set(stated.values()) == {str(number + 1) for number in range(settings.folds)}:
+            test = sorted(name for name in stated if stated[name] == str(fold + 1))
+        else:
+            test = fold_subjects(strata, fold, settings.folds, settings.split_seed)
+    return {"train": sorted(set(strata) - set(test)), "val": [], "test": test}

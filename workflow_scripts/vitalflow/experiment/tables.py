@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from vitalflow.experiment.training_sets import Levels
 from vitalflow.names import Dataset, Metric, Modality, Task
 from vitalflow.options import Name, Options
 
@@ -36,8 +37,8 @@ class Table(Options):
     """The caption."""
     source: str = ""
     """The paper and table that the published values come from."""
-    kind: Literal["accuracy", "audit", "datasets", "cost"] = "accuracy"
-    """Rows are methods' errors, checks of the references, the datasets, or networks' costs."""
+    kind: Literal["accuracy", "hrv", "audit", "datasets", "cost"] = "accuracy"
+    """Rows give errors in rates or in `hrv`, an `audit` of references, `datasets`, or a `cost`."""
     rows: list[Row] = []
     """A constant row is added for each modality, training set and test set."""
     every: Literal["trained", "weights"] | None = None
@@ -54,6 +55,11 @@ class Table(Options):
     """The order of each row's published values."""
     group_by: list[Name] = []
     """Conditions that each split the windows into groups, shown beside the overall value."""
+    without: Levels = {}
+    """Recordings with any of these conditions are not part of the table."""
+    frequency_limits: dict[Dataset, tuple[int, int]] = {}
+    """For `group_by: [frequency]`: a rate that fewer windows share than the first is `tail`, and
+    one that more share than the second is `head`. By default, and on simulated data, thirds."""
     reference: Literal["auto", "pulse", "ecg"] = "auto"
     """For heart rate. `auto` is the pulse wave for video and the ECG for radar."""
     protocol: Name | None = None
@@ -62,3 +68,7 @@ class Table(Options):
     """Shown under the table."""
     published_notes: list[str] = []
     """Shown only along with the published values."""
+
+    @property
+    def has_runs(self) -> bool:
+        return self.kind in ("accuracy", "hrv")

@@ -7,8 +7,10 @@ from functools import partial
 from typing import Any
 
 from vitalflow.errors import UserError
+from vitalflow.experiment.bundles import Bundles
 from vitalflow.experiment.experiment import Experiment
 from vitalflow.experiment.jobs import Job
+from vitalflow.experiment.paths import FIGURES, HIBA_FIGURES
 from vitalflow.experiment.plan import Plan
 from vitalflow.experiment.rows import missing_rows
 
@@ -23,12 +25,13 @@ class Steps:
             sys.exit(f"vitalflow: {error}")
         self.settings = self.experiment.settings
         self.plan = Plan(self.experiment)
+        self.bundles = Bundles(self.experiment.paths)
         self.snapshot = self.experiment.save_snapshot()
         self.output = self.experiment.paths.pattern
         self.log = self.experiment.paths.log_pattern
 
     def inputs(self, step: str) -> Callable[[Any], list[str]]:
-        return lambda wildcards: [j.output.as_posix() for j in self._job(step, wildcards).upstream]
+        return lambda wildcards: self.bundles.inputs(self._job(step, wildcards).upstream)
 
     def fingerprint(self, step: str) -> Callable[[Any], str]:
         return lambda wildcards: self._job(step, wildcards).fingerprint
@@ -49,15 +52,16 @@ class Steps:
 
     def targets(self) -> dict[str, Callable[[Any], list[str]]]:
         """The files of each name that a user can ask for, worked out only if it is asked for."""
-        plan, figures = self.plan, ["figure2", "figure3"]
+        plan = self.plan
         parts: dict[str, Callable[[], list[Job]]] = {
             **{name: partial(_one, plan.table, name) for name in self.experiment.tables},
-            **{name: partial(_one, plan.figure, name) for name in figures},
+            **{name: partial(_one, plan.figure, name) for name in FIGURES},
             "report": partial(_one, plan.report),
             "contact_sheets": plan.contact_sheets,
         }
-        paper = [*self.experiment.paper_tables, *figures, "report"]
+        paper = [*self.experiment.paper_tables, *FIGURES, "report"]
         groups = {name: [name] for name in parts} | {"paper": paper, "everything": list(parts)}
+        groups["hiba_figures"] = HIBA_FIGURES
 
         def files_of(names: list[str]) -> Callable[[Any], list[str]]:
             return lambda _: [

@@ -19,6 +19,11 @@ METRIC_TITLES = {
 }
 MODALITY_TITLES = {"rgb": "RGB", "nir": "NIR", "mmwave": "mmWave", "rgb+mmwave": "RGB + mmWave"}
 TASK_TITLES = {"hr": "Heart rate, beats/min", "rr": "Breathing rate, breaths/min"}
+TASK_TITLES |= {
+    f"{key}_{span}": f"{title}, {how}"
+    for span, how in (("windowed", "mean of 256-frame windows"), ("whole", "whole recording"))
+    for key, title in (("lf", "LF share"), ("hf", "HF share"), ("lf_hf", "LF/HF"), ("hr", "HR"))
+}
 UNDEFINED = "–"
 _WITH_INTERVAL = ("mae", "mae_gain")
 

@@ -12,6 +12,15 @@ from vitalflow.reporting.style import INK, PALETTE, panels
 from vitalflow.signals.reference import Reference, label_wave, reference_rates
 from vitalflow.signals.windows import grid
 
+FIGURE_TITLES = {
+    "figure2": "Figure 2. The contact signals",
+    "hiba_figure1": "HiBa Figure 1. Imbalance of heart rates, and of domains within each rate",
+    "hiba_figure3": "HiBa Figure 3. Spurious correlation between embeddings",
+    "hiba_figure4": "HiBa Figure 4. Error against the density of training labels",
+    "hiba_figure5": "HiBa Figure 5. Compactness of embeddings over training",
+    "hiba_figure7": "HiBa Figure 7. Predicted pulse waves on unseen datasets",
+    "hiba_figure8": "HiBa Figure 8. Correlation of embeddings with those at 75 bpm",
+}
 _TRACE_S = 10.0
 _TRACES: dict[Signal, str] = {"ecg": "ECG", "pulse": "Pulse wave", "breath": "Breathing"}
 _SHEET_FRAMES = 10

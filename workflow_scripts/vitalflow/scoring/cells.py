@@ -23,6 +23,18 @@ def with_baseline(scores: pd.DataFrame, baseline: pd.DataFrame) -> pd.DataFrame:
     return scores.merge(other, on=keys, how="inner" if "seed" not in scores else "left")
 
 
+def frequency_groups(scores: pd.DataFrame, limits: tuple[float, float] | None) -> pd.Series:
+    """`head`, `medium` or `tail`, by how many windows share a window's rounded reference rate."""
+    rounded = scores["reference_bpm"].round()
+    shared = rounded.map(rounded[~scores.duplicated(_WINDOW)].value_counts())
+    if limits is None:
+        # Thirds of the windows. Among equally common rates, the more extreme is the rarer.
+        rarity = (rounded - rounded.median()).abs() / 1000 - shared
+        shared, limits = 1 - rarity.rank(pct=True), (1 / 3, 2 / 3)
+    group = pd.Series("medium", scores.index).mask(shared < limits[0], "tail")
+    return group.mask(shared > limits[1], "head").where(rounded.notna())
+
+
 def groups(
     scores: pd.DataFrame, group_by: Sequence[str]
 ) -> Iterator[tuple[dict[str, str], pd.DataFrame]]:

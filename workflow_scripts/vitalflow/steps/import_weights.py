@@ -1,7 +1,6 @@
 """Turns weights that were trained elsewhere into a checkpoint."""
 
 from vitalflow.errors import UserError
-from vitalflow.experiment.rows import dataset_named
 from vitalflow.steps.job import Context, run
 from vitalflow.training.checkpoints import (
     Description,
@@ -30,7 +29,7 @@ def import_weights(context: Context, weights: str) -> None:
         modality=entry.modality,
         recipe=recipe,
         preparation={},
-        trained_on=sorted({dataset_named(name) for name in entry.trained_on}),
+        trained_on=entry.seen_datasets,
         fingerprint=context.fingerprint,
     )
     save_checkpoint(context.output, model, description)

@@ -29,7 +29,11 @@ class Entry:
 
     def input_for(self, recipe: Recipe) -> Prepared | None:
         """The prepared recording, unless it is a ready-made STMap and the method needs more."""
-        if self.prepared and not recipe.stmap and self.prepared.about.get("ready_made_stmap"):
+        if (
+            self.prepared
+            and self.prepared.about.get("ready_made_stmap")
+            and not recipe.takes_ready_made_maps
+        ):
             return None
         return self.prepared
 
@@ -43,7 +47,7 @@ def prepare_subject(
 ) -> None:
     """Bad data becomes an exclusion. Any other error fails the job."""
     exclusions = {}
-    for recording in context.experiment.recordings(dataset, subject):
+    for recording in context.experiment.batch_recordings(dataset, subject):
         if sensor in recording.sources:
             folder = context.output / recording.name
             folder.mkdir(parents=True, exist_ok=True)
@@ -64,7 +68,11 @@ def entries(
     plan, sensors = context.plan, sensors_of(modality)
     for subject in subjects:
         folders = [plan.prepare(dataset, sensor, subject).output for sensor in sensors]
-        maps = [plan.stmap(stmap, dataset, sensors[0], subject).output] if stmap else []
+        maps = (
+            [plan.stmap(stmap, dataset, sensors[0], plan.batch(dataset, subject)).output]
+            if stmap
+            else []
+        )
         exclusions: dict[str, str] = {}
         for folder in folders:
             exclusions |= read_json(folder / _STATUS)["exclusions"]

@@ -11,7 +11,7 @@ from vitalflow.steps.job import Context, run
 def reference(context: Context, dataset: str, medium: str, subject: str) -> None:
     references = {}
     problems: list[Problem] = []
-    for recording in context.experiment.recordings(dataset, subject):
+    for recording in context.experiment.batch_recordings(dataset, subject):
         if medium not in map(medium_of, recording.sources):
             continue
         signals = reader(dataset).read_signals(recording, problems)

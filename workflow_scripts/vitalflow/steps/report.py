@@ -16,6 +16,7 @@ from vitalflow.experiment.plan import Plan
 from vitalflow.experiment.rows import missing_rows
 from vitalflow.reporting import plots
 from vitalflow.reporting.accuracy import number
+from vitalflow.reporting.figures import FIGURE_TITLES
 from vitalflow.reporting.formats import read_sheet
 from vitalflow.reporting.page import Picture, Section, render
 from vitalflow.reporting.sheet import Block
@@ -44,12 +45,11 @@ def report(context: Context) -> None:
     plan, experiment, tables = context.plan, context.experiment, context.plan.reported_tables()
     warning = simulation_note(experiment) if experiment.simulated else ""
     sections = [*(_table(plan, name, warning) for name in tables), *run_sections(plan, tables)]
-    if "physdrive" in experiment.inventories:
-        png = base64.b64encode(plan.figure("figure2").output.read_bytes()).decode()
-        picture = Picture(f"data:image/png;base64,{png}", "Distributions and traces")
-        sections.append(
-            Section("figure2", "Figure 2", "Figure 2. The contact signals", pictures=[picture])
-        )
+    for name in plan.reported_figures():
+        png = base64.b64encode(plan.figure(name).output.read_bytes()).decode()
+        title = FIGURE_TITLES[name]
+        picture = Picture(f"data:image/png;base64,{png}", title)
+        sections.append(Section(name, title.partition(".")[0], title, pictures=[picture]))
     sections += [_exclusions(plan, tables), _provenance(plan)]
     counts = [
         f"{name} ({len(held.subjects)} subjects)" for name, held in experiment.inventories.items()
@@ -69,7 +69,7 @@ def _table(plan: Plan, name: str, warning: str) -> Section:
         pairs = pd.read_csv(plan.experiment.paths.beside_table("comparisons", name))
         if len(pairs):
             folded.append(_comparisons(pairs))
-    short_title = sheet.title.partition(".")[0] if sheet.title.startswith("Table ") else name
+    short_title = sheet.title.partition(".")[0] if ". " in sheet.title[:20] else name
     notes = [note for note in sheet.notes if note != warning]
     return Section(name, short_title, sheet.title, "", sheet.blocks, pictures, notes, folded)
 
@@ -89,7 +89,9 @@ def _comparisons(pairs: pd.DataFrame) -> Block:
 
 def _exclusions(plan: Plan, tables: list[str]) -> Section:
     experiment = plan.experiment
-    scored = [name for name in tables if experiment.tables[name].kind in ("accuracy", "audit")]
+    scored = [
+        name for name in tables if experiment.tables[name].kind in ("accuracy", "hrv", "audit")
+    ]
     files = [experiment.paths.beside_table("exclusions", name) for name in scored]
     lists = [pd.read_csv(path, dtype=str, keep_default_na=False) for path in files]
     blocks, folded = [], []

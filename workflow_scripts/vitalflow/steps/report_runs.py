@@ -13,14 +13,10 @@ from vitalflow.reporting.page import Picture, Section
 from vitalflow.reporting.style import data_uri
 from vitalflow.scoring.cells import ALL, cells
 from vitalflow.scoring.files import read_frame
-from vitalflow.signals.filters import band_pass, fill_gaps
-from vitalflow.signals.prediction_files import read_predictions
-from vitalflow.signals.series import Wave
-from vitalflow.signals.windows import cut
 from vitalflow.steps.tables.rows import ScoredRow, scored_rows
+from vitalflow.steps.waves import median_example
 
 _CONDITIONS = ("light", "motion", "road", "vehicle")
-_SHOWN_BAND_HZ = (0.6, 6.0)
 
 
 def run_sections(plan: Plan, tables: Sequence[str]) -> Iterator[Section]:
@@ -38,7 +34,11 @@ def run_sections(plan: Plan, tables: Sequence[str]) -> Iterator[Section]:
         yield Section(
             "agreement", "Agreement", "Agreement with the reference", lead, pictures=[picture]
         )
-    if examples := [e for name, row in methods.items() for e in _example(plan, table, name, row)]:
+    if examples := [
+        e
+        for name, row in methods.items()
+        for e in median_example(name, plan.scores(table, row.planned))
+    ]:
         picture = Picture(data_uri(plots.example_waves(examples, simulated)), "Example waves")
         lead = "Each method's window of median error, band-passed, with its own sign and delay."
         yield Section("waves", "Example waves", "Example waves", lead, pictures=[picture])
@@ -85,35 +85,12 @@ def _by_condition(rows: Sequence[ScoredRow], simulated: bool) -> Iterator[Pictur
             yield Picture(data_uri(figure), f"MAE by {condition}")
 
 
-def _example(plan: Plan, table: str, name: str, row: ScoredRow) -> Iterator[plots.WaveExample]:
-    scores = _scored(row).dropna(subset="wave_correlation")
-    if scores.empty:
-        return
-    error = (scores["predicted_bpm"] - scores["reference_bpm"]).abs()
-    window = scores.loc[error.sort_values().index[len(error) // 2]]
-    windows, *_, predictions = plan.scores(table, row.planned)[
-        row.planned.seeds.index(window["seed"])
-    ].upstream
-    predicted = read_predictions(predictions.output, {window["recording"]})[0][window["recording"]]
-    wave = predicted.get("pulse_wave")
-    if not isinstance(wave, Wave):
-        return
-    grid = read_frame(windows.output)[0].set_index(["recording", "task", "start_s"])
-    reference = grid.loc[(window["recording"], "hr", window["start_s"]), "reference_wave"]
-    shown = [
-        band_pass(fill_gaps(samples), wave.rate_hz, *_SHOWN_BAND_HZ, order=2)
-        for samples in (cut(wave, window["start_s"], window["end_s"]), reference)
-    ]
-    title = f"{name}: {window['predicted_bpm']:.1f} against {window['reference_bpm']:.1f} bpm"
-    yield plots.WaveExample(title, row.planned.declared.modality, wave.rate_hz, *shown)
-
-
 def _curves(plan: Plan, tables: Sequence[str]) -> dict[str, list[pd.DataFrame]]:
     curves = {}
     for row in (row for table in tables for row in planned_rows(plan.experiment, table)):
         run = row.declared
         recipe = plan.experiment.recipe(run.method, run.variant)
-        if recipe.training and row.seeds and plan.experiment.source_of(row.train_set):
+        if recipe.training and row.seeds and plan.experiment.source(row.train_set):
             jobs = [
                 plan.train(run.method, run.variant, run.modality, row.train_set, s)
                 for s in row.seeds

@@ -39,16 +39,14 @@ def score(
         exclude(scores, seen, "the weights trained on this subject")
         scores.loc[seen, "predicted_bpm"] = np.nan
 
-    identity = dict(method=method, variant=variant, modality=modality, train_set=train_set)  # noqa: C408
-    identity |= {"test_set": test_set, "protocol": protocol}
-    leading = pd.DataFrame({**identity, "seed": seed}, index=scores.index).astype(
-        dict.fromkeys(identity, "string")
-    )
+    # The folds of one repeat count as one seed, so their predictions are pooled.
+    repeat = seed // context.experiment.pooled_runs(train_set)
+    names = ["method", "variant", "modality", "train_set", "test_set", "protocol", "seed"]
+    identity = method, variant, modality, train_set, test_set, protocol, repeat
+    scores = scores.assign(**dict(zip(names, identity, strict=True)))[[*names, *scores]]
     write_frame(
         context.output,
-        pd.concat([leading, scores], axis=1).assign(
-            simulated=context.experiment.inventories[test_set].simulated
-        ),
+        scores.assign(simulated=context.experiment.inventories[test_set].simulated),
         fingerprint=context.fingerprint,
         excluded_recordings=[e for e in about["excluded_recordings"] if e["subject"] in tested],
         approximate=about["approximate"],
@@ -58,20 +56,16 @@ def score(
 def _training_windows(
     context: Context, modality: str, protocol: str, train_set: str, seed: int
 ) -> pd.DataFrame | None:
-    if not context.experiment.source_of(train_set):
+    source, parts = context.experiment.source(train_set), []
+    if source is None:
         return None
-    source = context.settings.training_set(train_set)
-    windows, _ = read_frame(
-        context.plan.windows(source.dataset, modality, protocol, source.reference).output
-    )
-    subjects = [
-        f"{source.dataset}/{s}" for s in context.experiment.split(source.dataset, seed)["train"]
-    ]
-    admitted = [
-        source.admits(window)
-        for window in windows.filter(list(source.where)).to_dict("index").values()
-    ]
-    return windows[windows["subject"].isin(subjects) & np.array(admitted, dtype=bool)]
+    for dataset, split in context.experiment.splits(train_set, seed).items():
+        job = context.plan.windows(dataset, modality, protocol, source.reference)
+        windows, _ = read_frame(job.output)
+        windows = windows[windows["subject"].isin([f"{dataset}/{name}" for name in split["train"]])]
+        conditions = windows.filter([*source.where, *source.without]).to_dict("index").values()
+        parts.append(windows[np.array([source.admits(own) for own in conditions], dtype=bool)])
+    return pd.concat(parts)
 
 
 if __name__ == "__main__":

@@ -4,8 +4,8 @@ from vitalflow.steps.job import Context, run
 from vitalflow.storage import write_json
 
 
-def split(context: Context, dataset: str, seed: int) -> None:
-    parts = context.experiment.split(dataset, seed)
+def split(context: Context, dataset: str, division: str, seed: int) -> None:
+    parts = context.experiment.divide(dataset, division, seed)
     write_json(context.output, {part: [f"{dataset}/{s}" for s in parts[part]] for part in parts})
 
 

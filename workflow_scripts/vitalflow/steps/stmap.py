@@ -9,7 +9,10 @@ from vitalflow.video.stmap import make_stmap
 
 def stmap(context: Context, stmap: str, dataset: str, camera: str, subject: str) -> None:
     context.output.mkdir(parents=True, exist_ok=True)
-    for entry in entries(context, dataset, camera, [subject]):
+    subjects = context.plan.subjects(
+        dataset, camera, context.experiment.inventories[dataset].members(subject)
+    )
+    for entry in entries(context, dataset, camera, subjects):
         # A ready-made map stands in for every kind.
         if entry.prepared and "stmap" not in entry.prepared:
             folder = context.output / entry.recording.name

@@ -1,43 +1,36 @@
 """Trains one method on one split, and saves its checkpoint and loss curve."""
 
-from collections.abc import Iterator, Mapping
-
 import pyarrow as pa
 import torch
 
-from vitalflow.datasets.registry import reader
-from vitalflow.experiment.settings import TrainingSet
-from vitalflow.names import TASKS, Signal, medium_of
-from vitalflow.signals.reference import Reference
-from vitalflow.signals.reference_choice import reference_signal
-from vitalflow.signals.reference_files import read_references
+from vitalflow.steps.examples import read_examples
 from vitalflow.steps.job import Context, run
-from vitalflow.steps.preparation import entries
 from vitalflow.storage import write_parquet
 from vitalflow.training import loop
 from vitalflow.training.batches import Example
 from vitalflow.training.checkpoints import Description, load_checkpoint, read_state, save_checkpoint
 from vitalflow.training.hardware import Hardware
-from vitalflow.training.labels import Labels
 from vitalflow.training.model import Model
 
 
 def train(
     context: Context, method: str, variant: str, modality: str, train_set: str, seed: int
 ) -> None:
-    recipe, source = (
-        context.experiment.recipe(method, variant),
-        context.settings.training_set(train_set),
-    )
+    recipe = context.experiment.recipe(method, variant)
+    source = context.settings.training_set(train_set)
+    assert recipe.training
+    recipe = recipe.model_copy(update={"training": source.adapt(recipe.training)})
     torch.manual_seed(seed)
     model = Model(recipe, modality)
     model.hardware = Hardware.choose(context.settings.compute)
-    seen_before = _load_start(context, model)
-    split = context.experiment.split(source.dataset, seed)
-    parts = [
-        context.plan.subjects(source.dataset, modality, split[part]) for part in ("train", "val")
-    ]
-    examples, held_out = (list(_examples(context, model, source, modality, part)) for part in parts)
+    trained_on = _load_start(context, model)
+    examples: list[Example] = []
+    held_out: list[Example] = []
+    for dataset, split in context.experiment.splits(train_set, seed).items():
+        for part, own in (("train", examples), ("val", held_out)):
+            subjects = context.plan.subjects(dataset, modality, split[part])
+            own += read_examples(context, model, source, dataset, modality, subjects)
+            trained_on += [f"{dataset}/{name}" for name in subjects]
     curve, objective = loop.train(model, examples, held_out, seed, context.report)
 
     description = Description(
@@ -46,7 +39,7 @@ def train(
         modality=modality,
         recipe=recipe,
         preparation=context.settings.model_dump(mode="json", include={"video", "radar"}),
-        trained_on=[*seen_before, *(f"{source.dataset}/{name}" for part in parts for name in part)],
+        trained_on=trained_on,
         fingerprint=context.fingerprint,
         hardware=str(model.hardware),
     )
@@ -71,30 +64,6 @@ def _load_start(context: Context, model: Model) -> list[str]:
         model.network.load_state_dict(earlier.network.state_dict())
         return description.trained_on
     return []
-
-
-def _examples(
-    context: Context, model: Model, source: TrainingSet, modality: str, subjects: list[str]
-) -> Iterator[Example]:
-    training, dataset = model.recipe.training, source.dataset
-    assert training
-    device_first = reader(dataset).DEVICE_RATE_IS_REFERENCE
-    for subject in subjects:
-        references: Mapping[str, Mapping[Signal, Reference]] = {}
-        if training.labels:
-            references, _ = read_references(
-                context.plan.reference(dataset, medium_of(modality), subject).output
-            )
-        for entry in entries(context, dataset, modality, [subject], model.recipe.stmap):
-            prepared = entry.input_for(model.recipe)
-            if prepared and source.admits(entry.recording.conditions):
-                own = references.get(entry.recording.name, {})
-                signals = {
-                    task: reference_signal(task, modality, source.reference, own, device_first)
-                    for task in TASKS
-                }
-                labels = Labels(prepared, own, signals, training, model.clips.shape.frames)
-                yield Example(prepared, labels)
 
 
 if __name__ == "__main__":

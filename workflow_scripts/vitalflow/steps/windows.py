@@ -3,13 +3,13 @@
 import pandas as pd
 
 from vitalflow.datasets.registry import reader
-from vitalflow.names import TASKS, medium_of
+from vitalflow.names import TASKS
 from vitalflow.scoring.files import write_frame
 from vitalflow.scoring.windows import NO_WINDOWS, reference_windows
 from vitalflow.signals.reference_choice import reference_signal
-from vitalflow.signals.reference_files import read_references
 from vitalflow.steps.job import Context, run
 from vitalflow.steps.preparation import entries
+from vitalflow.steps.stored_references import references_of
 
 
 def windows(context: Context, dataset: str, modality: str, protocol: str, reference: str) -> None:
@@ -19,9 +19,7 @@ def windows(context: Context, dataset: str, modality: str, protocol: str, refere
     )
     parts, conditions, excluded, approximate = [], {}, [], set[str]()
     for subject in context.plan.subjects(dataset, modality):
-        references, _ = read_references(
-            context.plan.reference(dataset, medium_of(modality), subject).output
-        )
+        references = references_of(context, dataset, modality, subject)
         for entry in entries(context, dataset, modality, [subject]):
             names = {"subject": entry.subject_id, "recording": entry.recording_id}
             conditions[entry.recording_id] = entry.recording.conditions

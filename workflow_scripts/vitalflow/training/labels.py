@@ -1,6 +1,6 @@
 """Training labels for any clip of one recording."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -24,6 +24,7 @@ class Labels:
         sources: Mapping[Task, Signal],
         training: Training,
         clip_frames: int,
+        hr_ranges_bpm: Sequence[tuple[float, float]] = (),
     ) -> None:
         self._rate_hz, self._clip_frames = recording.rate_hz, clip_frames
         self._form = training.label_form
@@ -36,6 +37,9 @@ class Labels:
                 series = self._scaled(_pulse_from_ecg(recording, references.get("ecg")))
             else:
                 series = self._scaled(_wave(recording, references.get(SIGNAL_OF_WAVE[name])))
+            if name == "hr_bpm" and hr_ranges_bpm:
+                inside = [(series >= low) & (series < high) for low, high in hr_ranges_bpm]
+                series = np.where(np.any(inside, axis=0), series, np.nan)
             self._series[name] = series.astype(np.float32)
 
     def at(self, start: int) -> dict[str, np.ndarray]:

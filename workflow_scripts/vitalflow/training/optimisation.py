@@ -1,6 +1,5 @@
 """The optimiser and learning-rate schedule that a recipe names."""
 
-
 from torch import nn, optim
 from torch.optim.lr_scheduler import LambdaLR, LRScheduler, OneCycleLR
 

@@ -100,7 +100,7 @@ def _decode_with_decord(path: Path, times_s: np.ndarray) -> Frames:
     try:
         import decord
     except ImportError as error:
-        raise UserError("the decord decoder needs: pip install 'vitalflow[decord]'") from error
+        raise UserError("the decord decoder needs: pip install decord") from error
     try:
         reader = decord.VideoReader(str(path.absolute()), num_threads=1)
         for time_s in times_s[: len(reader)]:

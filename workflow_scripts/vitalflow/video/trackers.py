@@ -107,7 +107,7 @@ class FaceAlignment:
             import face_alignment
         except ImportError as error:
             raise UserError(
-                "the face-alignment tracker needs: pip install 'vitalflow[face-alignment]'"
+                "the face-alignment tracker needs: pip install face-alignment"
             ) from error
         import torch
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from vitalflow.errors import UserError
 from vitalflow.methods.classical.chrom import chrom
-from vitalflow.methods.video.limits import check_count, check_range
+from vitalflow.methods.limits import check_count, check_range
 from vitalflow.prepared import Prepared
 from vitalflow.signals.readout import read_rates
 from vitalflow.signals.series import Prediction, Rates, Wave

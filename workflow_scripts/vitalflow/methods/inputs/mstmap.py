@@ -7,7 +7,7 @@ from torch.nn import functional
 from vitalflow.errors import UserError
 from vitalflow.methods.contract import Batch, Clip, ClipInput, ClipShape
 from vitalflow.methods.inputs.stmap import StmapInput, scale_traces
-from vitalflow.methods.video.limits import check_count
+from vitalflow.methods.limits import check_count
 from vitalflow.prepared import Prepared
 
 # Full-range BT.601. Its offsets would be lost in the scaling.

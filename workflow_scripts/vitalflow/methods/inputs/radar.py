@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from vitalflow.errors import UserError
 from vitalflow.methods.contract import Batch, Clip, ClipInput, ClipShape
 from vitalflow.methods.inputs.stmap import later_start
-from vitalflow.methods.video.limits import check_count, check_range
+from vitalflow.methods.limits import check_count, check_range
 from vitalflow.prepared import Prepared
 from vitalflow.radar.transform import ANGLE_BINS
 

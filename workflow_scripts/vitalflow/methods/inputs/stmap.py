@@ -5,7 +5,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from vitalflow.methods.contract import Batch, Clip, ClipInput, ClipShape
-from vitalflow.methods.video.limits import check_count
+from vitalflow.methods.limits import check_count
 from vitalflow.prepared import Prepared
 
 

@@ -10,7 +10,7 @@ from torch import Tensor
 from vitalflow.errors import UserError
 from vitalflow.methods.contract import Batch, Clip, ClipInput, ClipShape
 from vitalflow.methods.inputs.video_frames import Frames, resize_by_area
-from vitalflow.methods.video.limits import check_count, check_range
+from vitalflow.methods.limits import check_count, check_range
 from vitalflow.options import unknown_name
 from vitalflow.prepared import Prepared
 

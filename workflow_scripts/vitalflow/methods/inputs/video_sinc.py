@@ -6,7 +6,7 @@ from torch import Tensor
 
 from vitalflow.methods.contract import Batch, Clip
 from vitalflow.methods.inputs.video import VideoClips, channels_first
-from vitalflow.methods.video.limits import check_range
+from vitalflow.methods.limits import check_range
 from vitalflow.prepared import Prepared
 
 

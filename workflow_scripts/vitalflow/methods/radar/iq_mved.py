@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vitalflow.methods.contract import Batch, ClipShape, Network
+from vitalflow.methods.limits import check_count
 from vitalflow.methods.radar.parts import (
     VitalHeads,
     doppler_mixer,
@@ -15,7 +16,6 @@ from vitalflow.methods.radar.parts import (
     strongest_angle,
     wave_head,
 )
-from vitalflow.methods.video.limits import check_count
 from vitalflow.radar.transform import RANGE_BINS
 
 

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from vitalflow.methods.contract import Batch, ClipShape, Network
+from vitalflow.methods.limits import check_count
 from vitalflow.methods.radar.parts import (
     Mixer,
     VitalHeads,
@@ -14,7 +15,6 @@ from vitalflow.methods.radar.parts import (
     strongest_angle,
     wave_head,
 )
-from vitalflow.methods.video.limits import check_count
 from vitalflow.radar.transform import RANGE_BINS
 
 _LEVELS = 3

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from vitalflow.methods.contract import Batch, RateHead
-from vitalflow.methods.video.limits import check_count
+from vitalflow.methods.limits import check_count
 from vitalflow.radar.transform import DOPPLER_BINS
 
 

@@ -12,8 +12,8 @@ from torch.nn import functional
 
 from vitalflow.errors import UserError
 from vitalflow.methods.contract import Batch, ClipShape, Network
+from vitalflow.methods.limits import check_count, check_range
 from vitalflow.methods.radar.parts import VitalHeads, doppler_mixer, leaky_relu, wave_head
-from vitalflow.methods.video.limits import check_count, check_range
 
 # 0.1-0.5 Hz and 0.8-2 Hz at 20 frames a second.
 _BANDS_CYCLES_PER_FRAME = ((0.005, 0.025), (0.04, 0.1))

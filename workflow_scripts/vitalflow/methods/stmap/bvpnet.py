@@ -5,8 +5,8 @@ from itertools import pairwise
 from torch import Tensor, nn
 
 from vitalflow.methods.contract import Batch, ClipShape, Network, RateHead
+from vitalflow.methods.limits import check_count
 from vitalflow.methods.stmap.resnet import convolution_unit, start_kaiming
-from vitalflow.methods.video.limits import check_count
 
 
 def _pair(inputs: int, outputs: int) -> list[nn.Module]:

@@ -8,8 +8,8 @@ from torch import Tensor, nn
 
 from vitalflow.methods.contract import Batch, ClipShape, Network, RateHead
 from vitalflow.methods.inputs.stmap import StmapInput
+from vitalflow.methods.limits import check_count
 from vitalflow.methods.stmap.resnet import ResNet18
-from vitalflow.methods.video.limits import check_count
 
 
 def _encoder(resnet: ResNet18) -> nn.Sequential:

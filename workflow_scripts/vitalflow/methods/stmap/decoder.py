@@ -4,8 +4,8 @@ from itertools import pairwise
 
 from torch import Tensor, nn
 
+from vitalflow.methods.limits import check_count
 from vitalflow.methods.stmap.resnet import convolution_unit, start_kaiming
-from vitalflow.methods.video.limits import check_count
 
 
 class WaveDecoder(nn.Module):

@@ -7,9 +7,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vitalflow.methods.contract import Batch, ClipShape, RateHead
+from vitalflow.methods.limits import check_count, check_range
 from vitalflow.methods.stmap.decoder import WaveDecoder
 from vitalflow.methods.stmap.resnet import ResidualBlock, TrunkNetwork
-from vitalflow.methods.video.limits import check_count, check_range
 
 _EXPERTS = 3
 _TASKS = 3

@@ -5,7 +5,7 @@ from torch.nn import functional
 
 from vitalflow.errors import UserError
 from vitalflow.methods.contract import ClipShape, Network
-from vitalflow.methods.video.limits import check_count
+from vitalflow.methods.limits import check_count
 
 
 def start_kaiming(module: nn.Module) -> None:

@@ -4,8 +4,8 @@ from torch import Tensor, nn
 
 from vitalflow.methods.contract import Batch, ClipShape, RateHead
 from vitalflow.methods.inputs.stmap import scale_traces
+from vitalflow.methods.limits import check_count
 from vitalflow.methods.stmap.resnet import TrunkNetwork
-from vitalflow.methods.video.limits import check_count
 
 # Every head's output is multiplied by the frame rate, as in the original.
 _SCALE_BPM = 30.0

@@ -9,8 +9,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vitalflow.methods.contract import Batch, ClipShape, Network
+from vitalflow.methods.limits import check_count, check_range
 from vitalflow.methods.video.layers import as_images, read_out
-from vitalflow.methods.video.limits import check_count, check_range
 from vitalflow.methods.video.temporal_shift import temporal_shift
 
 _GROUP_FRAMES = 3

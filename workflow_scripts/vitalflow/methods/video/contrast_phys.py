@@ -5,6 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vitalflow.methods.contract import Batch, ClipShape, Network
+from vitalflow.methods.limits import check_count
 from vitalflow.methods.video.layers import (
     SPACE,
     SPACE_AND_TIME,
@@ -13,7 +14,6 @@ from vitalflow.methods.video.layers import (
     read_out,
     repeat_frames,
 )
-from vitalflow.methods.video.limits import check_count
 
 
 def _stage(inputs: int, width: int, pool: Triple) -> nn.Sequential:

@@ -3,7 +3,7 @@
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vitalflow.methods.video.limits import check_count, check_range
+from vitalflow.methods.limits import check_count, check_range
 
 
 class TemporalDifferenceConv(nn.Module):

@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 
 from vitalflow.methods.contract import Batch, ClipShape, Network
+from vitalflow.methods.limits import check_count, check_range
 from vitalflow.methods.video.layers import SPACE, Triple, named
-from vitalflow.methods.video.limits import check_count, check_range
 from vitalflow.methods.video.tanh_units import instance_norm, tanh_unit
 
 _UPDATES = 4

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from vitalflow.methods.contract import Batch, ClipShape, Network, RateHead
-from vitalflow.methods.video.limits import check_count, check_range
+from vitalflow.methods.limits import check_count, check_range
 
 # Each module's channels at width 64: the plain branch, two pairs of a bottleneck and its 3×3×3
 # convolution, and the pooled branch.

@@ -4,8 +4,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vitalflow.methods.contract import Batch, ClipShape, Network
+from vitalflow.methods.limits import check_count
 from vitalflow.methods.video.layers import SPACE, SPACE_AND_TIME, Triple, named, same_size_conv
-from vitalflow.methods.video.limits import check_count
 from vitalflow.methods.video.tanh_units import instance_norm, tanh_norm, tanh_unit
 
 

@@ -3,9 +3,9 @@
 from torch import Tensor, nn
 
 from vitalflow.methods.contract import Batch, ClipShape, Network
+from vitalflow.methods.limits import check_count, check_range
 from vitalflow.methods.video.difference_attention import DifferenceAttention
 from vitalflow.methods.video.layers import SPACE, conv_block, double_frames, named, read_out
-from vitalflow.methods.video.limits import check_count, check_range
 
 # The paper divides the scores by 2, not by the root of a head's width, to sharpen them.
 _SCORE_SCALE = 0.5

@@ -3,8 +3,8 @@
 from torch import Tensor, nn
 
 from vitalflow.methods.contract import Batch, ClipShape, Network
+from vitalflow.methods.limits import check_count
 from vitalflow.methods.video.layers import SPACE, SPACE_AND_TIME, conv_block, read_out
-from vitalflow.methods.video.limits import check_count
 
 
 def _transposed_block(width: int) -> nn.Sequential:

@@ -7,9 +7,9 @@ from einops import rearrange
 from torch import Tensor, nn
 
 from vitalflow.methods.contract import Batch, ClipShape, Network
+from vitalflow.methods.limits import check_count, check_range
 from vitalflow.methods.video.difference_attention import DifferenceAttention
 from vitalflow.methods.video.layers import as_images, conv_norm, double_frames, named, read_out
-from vitalflow.methods.video.limits import check_count, check_range
 
 _REGIONS_PER_SIDE = 4
 _VOLUME = "b c (t dt) (y dy) (x dx)"

@@ -4,8 +4,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vitalflow.methods.contract import Batch, ClipShape, Network
+from vitalflow.methods.limits import check_count, check_range
 from vitalflow.methods.video.layers import SPACE, read_out, same_size_conv
-from vitalflow.methods.video.limits import check_count, check_range
 
 
 class Sinc(Network):

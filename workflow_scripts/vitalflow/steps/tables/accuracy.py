@@ -12,6 +12,7 @@ from vitalflow.reporting.formats import write_csv
 from vitalflow.reporting.sheet import Sheet
 from vitalflow.scoring.cells import ALL, cells
 from vitalflow.scoring.comparisons import paired_comparisons
+from vitalflow.steps.tables.hrv import hrv_rows
 from vitalflow.steps.tables.notes import accuracy_notes, exclusion_notes, reading_note
 from vitalflow.steps.tables.rows import ScoredRow, audit_rows, scored_rows
 
@@ -41,6 +42,11 @@ _EXCLUSION = ["modality", "task", "subject", "recording", "start_s", "end_s", "r
 def accuracy_table(plan: Plan, name: str) -> tuple[pd.DataFrame, Sheet]:
     rows = list(scored_rows(plan, name))
     write_csv(plan.experiment.paths.beside_table("comparisons", name), _comparisons(rows))
+    return _table(plan, name, rows, accuracy_notes(plan.experiment, name, rows))
+
+
+def hrv_table(plan: Plan, name: str) -> tuple[pd.DataFrame, Sheet]:
+    rows = list(hrv_rows(plan, name))
     return _table(plan, name, rows, accuracy_notes(plan.experiment, name, rows))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from vitalflow.experiment.experiment import Experiment
+from vitalflow.experiment.rows import PlannedRow
 from vitalflow.experiment.tables import Table
 from vitalflow.reporting.accuracy import MODALITY_TITLES
 from vitalflow.scoring.metrics import SOUND_SUBJECTS
@@ -91,15 +92,24 @@ def _protocol(experiment: Experiment, table: Table, rows: Sequence[ScoredRow]) -
         for source in row.scores["reference_source"].unique():
             modalities.setdefault(source, {})[MODALITY_TITLES[row.planned.declared.modality]] = None
     references = "; ".join(f"{_SOURCE_TITLES[s]} for {', '.join(m)}" for s, m in modalities.items())
-    intra = {experiment.is_intra(row.planned.train_set, row.planned.test_set) for row in rows}
-    tested = {True: "the test subjects of 80/10/10 splits", False: "all subjects of the test set"}
+    tested = dict.fromkeys(_tested(experiment, row.planned) for row in rows)
     text = (
         f"Protocol {experiment.protocol_name(table)}: {windows}{readout}, on "
-        f"{' or '.join(tested[kind] for kind in sorted(intra, reverse=True))}. "
-        f"Reference: {references or 'none'}."
+        f"{' or '.join(tested)}. Reference: {references or 'none'}."
     )
+    for condition, levels in table.without.items():
+        text += f" Recordings whose {condition} is {' or '.join(levels)} are not part of it."
     warning = " DIAGNOSTIC: weights may be scored on subjects that they trained on."
     return text + (warning if protocol.diagnostic else "")
+
+
+def _tested(experiment: Experiment, row: PlannedRow) -> str:
+    source = experiment.source(row.train_set)
+    if source is None or row.test_set not in source.datasets:
+        return "all subjects of the test set"
+    if source.division == "folds":
+        return f"{experiment.settings.folds} folds of subjects, pooled"
+    return "the test subjects of 80/10/10 splits"
 
 
 def _recipes(experiment: Experiment, rows: Sequence[ScoredRow]) -> list[str]:

@@ -12,7 +12,7 @@ from vitalflow.experiment.plan import Plan
 from vitalflow.experiment.rows import PlannedRow, planned_rows
 from vitalflow.experiment.tables import AUDITS
 from vitalflow.names import TASK_OF_OUTPUT, Output, Task, readout_of
-from vitalflow.scoring.cells import with_baseline
+from vitalflow.scoring.cells import frequency_groups, with_baseline
 from vitalflow.scoring.files import read_frame
 
 
@@ -21,7 +21,7 @@ class ScoredRow:
     place: int
     planned: PlannedRow
     label: str
-    task: Task
+    task: str
     readout: str
     # With the constant's prediction as `baseline_bpm`. None if the row could not be run.
     scores: pd.DataFrame | None
@@ -35,7 +35,7 @@ def scored_rows(plan: Plan, table: str) -> Iterator[ScoredRow]:
     for place, row in enumerate(planned_rows(plan.experiment, table)):
         declared = row.declared
         recipe = plan.experiment.recipe(declared.method, declared.variant)
-        files = [_read_fresh(job) for job in plan.scores(table, row)]
+        files = [read_fresh(job) for job in plan.scores(table, row)]
         label = recipe.label(declared.variant)
         if declared.method == "constant":
             constants = {}
@@ -50,6 +50,7 @@ def scored_rows(plan: Plan, table: str) -> Iterator[ScoredRow]:
                 continue
             scores = pd.concat([frame for frame, _ in files], ignore_index=True)
             scores = scores[(scores["task"] == task) & (scores["readout"] == readout)]
+            scores = as_declared(plan, table, row.test_set, scores)
             scores = with_baseline(scores, constants.setdefault(task, scores))
             listed = (entry for _, about in files for entry in about["excluded_recordings"])
             excluded = {entry["recording"]: entry for entry in listed if entry["task"] == task}
@@ -65,17 +66,27 @@ def audit_rows(plan: Plan, table: str) -> Iterator[ScoredRow]:
         dataset, scores = row.test_set or declared.test_set, None
         note = f"needs the dataset {dataset}"
         if job := plan.audited(table, row):
-            found, about = _read_fresh(job)
+            found, about = read_fresh(job)
             scores, note = (found, "") if len(found) else (None, about["needs"])
         planned = PlannedRow(row, "none", dataset, note=note)
         yield ScoredRow(place, planned, AUDITS[row.method], "hr", "wave", scores)
+
+
+def as_declared(plan: Plan, table: str, test_set: Any, scores: pd.DataFrame) -> pd.DataFrame:
+    declared = plan.experiment.tables[table]
+    for condition in declared.without.keys() & set(scores):
+        scores = scores[~scores[condition].isin(declared.without[condition])]
+    if "frequency" not in declared.group_by:
+        return scores
+    limits = None if plan.experiment.simulated else declared.frequency_limits.get(test_set)
+    return scores.assign(frequency=frequency_groups(scores, limits))
 
 
 def _readouts(outputs: Sequence[Output], task: Task) -> set[str]:
     return {readout_of(output) for output in outputs if TASK_OF_OUTPUT[output] == task}
 
 
-def _read_fresh(job: Job) -> tuple[pd.DataFrame, dict[str, Any]]:
+def read_fresh(job: Job) -> tuple[pd.DataFrame, dict[str, Any]]:
     scores, about = read_frame(job.output)
     if about["fingerprint"] != job.fingerprint:
         raise UserError(

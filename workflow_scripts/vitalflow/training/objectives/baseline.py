@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from vitalflow.errors import UserError
 from vitalflow.methods.contract import Batch, Network
-from vitalflow.methods.video.limits import check_range
+from vitalflow.methods.limits import check_range
 from vitalflow.training.objectives.passes import InPasses
 from vitalflow.training.objectives.stmap import damped_negative_pearson
 from vitalflow.training.objectives.waves import mean_over_labelled

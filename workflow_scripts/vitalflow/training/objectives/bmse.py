@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from vitalflow.methods.video.limits import check_range
+from vitalflow.methods.limits import check_range
 from vitalflow.training.objectives.baseline import BaselineLoss, labelled_mean
 
 _NOISE_LEARNING_RATE = 1e-2

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from vitalflow.methods.contract import Batch, Objective, Runs
 from vitalflow.methods.stmap.doha import REACH_FRAMES
-from vitalflow.training.objectives.radar import ramp
+from vitalflow.training.objectives.ramp import ramp
 from vitalflow.training.objectives.waves import centre
 
 _IRREGULARITY_WEIGHT = 0.1

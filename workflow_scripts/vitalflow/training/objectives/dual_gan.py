@@ -9,13 +9,13 @@ from torch.nn.functional import softplus
 
 from vitalflow.methods.contract import Batch, Network, Objective, Runs
 from vitalflow.methods.inputs.stmap import scale_traces
+from vitalflow.methods.limits import check_count, check_range
 from vitalflow.methods.stmap.dual_gan import (
     Discriminator,
     Estimator,
     NoiseGenerator,
     PulseGenerator,
 )
-from vitalflow.methods.video.limits import check_count, check_range
 from vitalflow.training.objectives.rate import rate_error_bpm, spectral_errors
 from vitalflow.training.objectives.stmap import damped_negative_pearson
 from vitalflow.training.objectives.waves import mean_over_labelled

@@ -8,12 +8,12 @@ from torch import Tensor, nn
 
 from vitalflow.errors import UserError
 from vitalflow.methods.contract import Batch, Network
-from vitalflow.methods.video.limits import check_count, check_range
+from vitalflow.methods.limits import check_count, check_range
 from vitalflow.training.objectives.baseline import BaselineLoss, check_weights
 from vitalflow.training.objectives.centres import DomainCentres
 from vitalflow.training.objectives.classes import CLASSES, class_of, histogram
 from vitalflow.training.objectives.continuity import LOWEST_TEMPERATURE, Continuity
-from vitalflow.training.objectives.radar import ramp
+from vitalflow.training.objectives.ramp import ramp
 
 # Clustering a bank costs the square of its size.
 _LARGEST_BANK = 512

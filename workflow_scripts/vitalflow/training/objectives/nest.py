@@ -12,7 +12,7 @@ from vitalflow.methods.contract import Batch, Network, Runs
 from vitalflow.methods.stmap.baseline import Baseline
 from vitalflow.training.objectives.baseline import check_hr_labels, check_weights, labelled_mean
 from vitalflow.training.objectives.passes import InPasses
-from vitalflow.training.objectives.radar import ramp
+from vitalflow.training.objectives.ramp import ramp
 from vitalflow.training.objectives.stmap import damped_negative_pearson
 
 _VIEWS = 2

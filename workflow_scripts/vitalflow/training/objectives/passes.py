@@ -7,7 +7,7 @@ from torch import Tensor
 from torch.utils.checkpoint import checkpoint
 
 from vitalflow.methods.contract import Batch, Objective, Runs
-from vitalflow.methods.video.limits import check_count
+from vitalflow.methods.limits import check_count
 
 
 class InPasses(Objective):

@@ -1,6 +1,5 @@
 """Losses of the radar networks. Each is a mean over the views, where PhysDrive adds them."""
 
-import math
 
 import torch
 from torch import Tensor
@@ -8,13 +7,9 @@ from torch.nn import functional
 
 from vitalflow.methods.contract import Batch, Objective
 from vitalflow.names import SIGNAL_OF_WAVE
+from vitalflow.training.objectives.ramp import ramp
 from vitalflow.training.objectives.stmap import smooth_l1
 from vitalflow.training.objectives.waves import mean_over_labelled, negative_pearson
-
-
-def ramp(progress: float) -> float:
-    """From 0 at the start of training to 0.46 after a tenth, and 0.99 half-way."""
-    return 2 / (1 + math.exp(-10 * progress)) - 1
 
 
 def _wave_error(predicted: Tensor, label: Tensor) -> Tensor:

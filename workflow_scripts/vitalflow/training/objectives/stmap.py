@@ -7,7 +7,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from vitalflow.methods.contract import Batch, Objective
-from vitalflow.methods.video.limits import check_range
+from vitalflow.methods.limits import check_range
 from vitalflow.training.objectives.waves import centre, mean_over_labelled, negative_pearson
 
 damped_negative_pearson = partial(negative_pearson, epsilon=1e-3)

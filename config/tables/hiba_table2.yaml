@@ -1,0 +1,82 @@
+title: HiBa Table 2. Trained on four datasets, tested on the fifth
+source: rPPG-HiBa, Table 2
+protocol: recording
+metrics: [mae, rmse, pearson]
+without: {light: low}
+published_notes: [Values that are illegible in our copy of the paper are left out.]
+rows:
+  - {method: green, train_set: without-ubfc, test_set: ubfc, published: {hr: [8.02, 9.18, 0.36]}}
+  - {method: chrom, train_set: without-ubfc, test_set: ubfc, published: {hr: [7.23, 8.92, 0.51]}}
+  - {method: pos, train_set: without-ubfc, test_set: ubfc, published: {hr: [7.35, 8.04, 0.49]}}
+  - {method: deepphys, train_set: without-ubfc, test_set: ubfc, published: {hr: [7.82, 8.42, 0.54]}}
+  - {method: ts-can, train_set: without-ubfc, test_set: ubfc, published: {hr: [7.63, 8.25, 0.55]}}
+  - {method: dual-gan, train_set: without-ubfc, test_set: ubfc, readout: wave, published: {hr: [5.55, 7.62, 0.79]}}
+  - {method: bvpnet, variant: nest_5x5, train_set: without-ubfc, test_set: ubfc, readout: wave, published: {hr: [5.43, 7.71, 0.8]}}
+  - {method: nest, train_set: without-ubfc, test_set: ubfc, readout: wave, published: {hr: [4.77, 7.03, 0.85]}}
+  - {method: doha, train_set: without-ubfc, test_set: ubfc, readout: wave, published: {hr: [4.83, 7.19, 0.83]}}
+  - {method: lds, train_set: without-ubfc, test_set: ubfc, readout: wave, published: {hr: [4.06, 6.43, 0.87]}}
+  - {method: bmse, train_set: without-ubfc, test_set: ubfc, readout: wave, published: {hr: [4.26, 6.78, 0.87]}}
+  - {method: baseline, train_set: without-ubfc, test_set: ubfc, readout: wave, published: {hr: [5.79, 7.91, 0.78]}}
+  - {method: hiba, variant: adl-only, train_set: without-ubfc, test_set: ubfc, readout: wave, published: {hr: [4.0, 7.1, 0.85]}}
+  - {method: hiba, variant: ccr-only, train_set: without-ubfc, test_set: ubfc, readout: wave, published: {hr: [3.93, 6.87, 0.86]}}
+  - {method: hiba, train_set: without-ubfc, test_set: ubfc, readout: wave, published: {hr: [3.75, 6.6, 0.88]}}
+  - {method: green, train_set: without-pure, test_set: pure, published: {hr: [10.32, 14.27, 0.52]}}
+  - {method: chrom, train_set: without-pure, test_set: pure, published: {hr: [9.79, 12.76, 0.37]}}
+  - {method: pos, train_set: without-pure, test_set: pure, published: {hr: [9.82, 13.44, 0.34]}}
+  - {method: deepphys, train_set: without-pure, test_set: pure, published: {hr: [9.34, 12.56, 0.55]}}
+  - {method: ts-can, train_set: without-pure, test_set: pure, published: {hr: [9.12, 12.38, 0.57]}}
+  - {method: dual-gan, train_set: without-pure, test_set: pure, readout: wave, published: {hr: [7.24, 10.27, 0.78]}}
+  - {method: bvpnet, variant: nest_5x5, train_set: without-pure, test_set: pure, readout: wave, published: {hr: [7.23, 10.25, 0.78]}}
+  - {method: nest, train_set: without-pure, test_set: pure, readout: wave, published: {hr: [6.89, 9.98, 0.84]}}
+  - {method: doha, train_set: without-pure, test_set: pure, readout: wave, published: {hr: [6.97, 10.03, 0.84]}}
+  - {method: lds, train_set: without-pure, test_set: pure, readout: wave, published: {hr: [7.35, 10.8, 0.81]}}
+  - {method: bmse, train_set: without-pure, test_set: pure, readout: wave, published: {hr: [7.81, 10.46, 0.84]}}
+  - {method: baseline, train_set: without-pure, test_set: pure, readout: wave, published: {hr: [7.39, 10.49, 0.77]}}
+  - {method: hiba, variant: adl-only, train_set: without-pure, test_set: pure, readout: wave, published: {hr: [null, 11.28, 0.82]}}
+  - {method: hiba, variant: ccr-only, train_set: without-pure, test_set: pure, readout: wave, published: {hr: [6.79, 9.9, 0.85]}}
+  - {method: hiba, train_set: without-pure, test_set: pure, readout: wave, published: {hr: [6.43, 9.44, 0.87]}}
+  - {method: green, train_set: without-buaa, test_set: buaa, published: {hr: [5.82, 7.99, 0.56]}}
+  - {method: chrom, train_set: without-buaa, test_set: buaa, published: {hr: [6.09, 8.29, 0.51]}}
+  - {method: pos, train_set: without-buaa, test_set: buaa, published: {hr: [5.04, null, 0.63]}}
+  - {method: deepphys, train_set: without-buaa, test_set: buaa, published: {hr: [4.78, 6.74, 0.69]}}
+  - {method: ts-can, train_set: without-buaa, test_set: buaa, published: {hr: [4.84, 6.89, 0.68]}}
+  - {method: dual-gan, train_set: without-buaa, test_set: buaa, readout: wave, published: {hr: [3.41, 5.23, 0.84]}}
+  - {method: bvpnet, variant: nest_5x5, train_set: without-buaa, test_set: buaa, readout: wave, published: {hr: [3.69, 5.48, 0.81]}}
+  - {method: nest, train_set: without-buaa, test_set: buaa, readout: wave, published: {hr: [2.67, null, 0.9]}}
+  - {method: doha, train_set: without-buaa, test_set: buaa, readout: wave, published: {hr: [3.05, 4.62, 0.87]}}
+  - {method: lds, train_set: without-buaa, test_set: buaa, readout: wave, published: {hr: [2.68, 3.88, 0.9]}}
+  - {method: bmse, train_set: without-buaa, test_set: buaa, readout: wave, published: {hr: [2.74, 4.09, 0.89]}}
+  - {method: baseline, train_set: without-buaa, test_set: buaa, readout: wave, published: {hr: [3.38, 5.17, 0.84]}}
+  - {method: hiba, variant: adl-only, train_set: without-buaa, test_set: buaa, readout: wave, published: {hr: [2.84, 3.74, 0.96]}}
+  - {method: hiba, variant: ccr-only, train_set: without-buaa, test_set: buaa, readout: wave, published: {hr: [2.76, 3.63, 0.96]}}
+  - {method: hiba, train_set: without-buaa, test_set: buaa, readout: wave, published: {hr: [2.45, 3.28, 0.98]}}
+  - {method: green, train_set: without-vipl, test_set: vipl, published: {hr: [12.18, 18.23, 0.25]}}
+  - {method: chrom, train_set: without-vipl, test_set: vipl, published: {hr: [11.44, 16.97, 0.28]}}
+  - {method: pos, train_set: without-vipl, test_set: vipl, published: {hr: [14.59, 21.26, 0.19]}}
+  - {method: deepphys, train_set: without-vipl, test_set: vipl, published: {hr: [12.56, 19.13, 0.14]}}
+  - {method: ts-can, train_set: without-vipl, test_set: vipl, published: {hr: [12.34, 18.94, 0.16]}}
+  - {method: dual-gan, train_set: without-vipl, test_set: vipl, published: {hr: [8.88, 11.69, 0.5]}}
+  - {method: bvpnet, variant: nest_5x5, train_set: without-vipl, test_set: vipl, published: {hr: [8.45, 11.64, 0.51]}}
+  - {method: nest, train_set: without-vipl, test_set: vipl, published: {hr: [7.57, 10.87, 0.6]}}
+  - {method: doha, train_set: without-vipl, test_set: vipl, published: {hr: [7.89, 11.13, 0.56]}}
+  - {method: lds, train_set: without-vipl, test_set: vipl, published: {hr: [7.94, 11.35, 0.56]}}
+  - {method: bmse, train_set: without-vipl, test_set: vipl, published: {hr: [7.8, 11.27, 0.55]}}
+  - {method: baseline, train_set: without-vipl, test_set: vipl, published: {hr: [8.97, 12.16, 0.49]}}
+  - {method: hiba, variant: adl-only, train_set: without-vipl, test_set: vipl, published: {hr: [7.67, 10.6, 0.6]}}
+  - {method: hiba, variant: ccr-only, train_set: without-vipl, test_set: vipl, published: {hr: [7.51, 10.58, 0.6]}}
+  - {method: hiba, train_set: without-vipl, test_set: vipl, published: {hr: [7.34, 10.41, 0.61]}}
+  - {method: green, train_set: without-v4v, test_set: v4v, published: {hr: [15.64, 21.43, 0.06]}}
+  - {method: chrom, train_set: without-v4v, test_set: v4v, published: {hr: [14.92, 19.22, 0.08]}}
+  - {method: pos, train_set: without-v4v, test_set: v4v, published: {hr: [17.65, 23.22, 0.04]}}
+  - {method: deepphys, train_set: without-v4v, test_set: v4v, published: {hr: [14.52, 19.11, 0.14]}}
+  - {method: ts-can, train_set: without-v4v, test_set: v4v, published: {hr: [14.77, 19.96, 0.12]}}
+  - {method: dual-gan, train_set: without-v4v, test_set: v4v, published: {hr: [10.04, 14.44, 0.35]}}
+  - {method: bvpnet, variant: nest_5x5, train_set: without-v4v, test_set: v4v, published: {hr: [10.01, 14.35, 0.36]}}
+  - {method: nest, train_set: without-v4v, test_set: v4v, published: {hr: [9.87, 13.53, 0.4]}}
+  - {method: doha, train_set: without-v4v, test_set: v4v, published: {hr: [9.92, 13.48, 0.38]}}
+  - {method: lds, train_set: without-v4v, test_set: v4v, published: {hr: [10.68, 13.7, 0.34]}}
+  - {method: bmse, train_set: without-v4v, test_set: v4v, published: {hr: [10.69, 13.75, 0.3]}}
+  - {method: baseline, train_set: without-v4v, test_set: v4v, published: {hr: [10.16, 14.57, 0.34]}}
+  - {method: hiba, variant: adl-only, train_set: without-v4v, test_set: v4v, published: {hr: [9.72, 13.29, 0.39]}}
+  - {method: hiba, variant: ccr-only, train_set: without-v4v, test_set: v4v, published: {hr: [9.72, 12.84, 0.4]}}
+  - {method: hiba, train_set: without-v4v, test_set: v4v, published: {hr: [9.69, 12.54, 0.42]}}

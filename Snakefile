@@ -41,7 +41,7 @@ include: "rules/targets.smk"
 
 
 onstart:
-    steps.announce()
+    steps.start()
 
 
 onsuccess:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -159,3 +161,12 @@ def test_overlapping_clips_stitch_back_into_their_wave():
     wave, starts = pulse(70), np.array([0, 50, 100, 200, 260])
     clips = np.stack([wave[start : start + 100] for start in starts])
     np.testing.assert_allclose(stitch(clips, starts, standardise=False), wave, atol=1e-12)
+
+
+def test_equal_sources_draws_alike_from_a_large_and_a_small_dataset(faces):
+    model = small_physnet(sampler="equal_sources", batch_size=5)
+    own = examples(model, faces, [55, 70, 85, 100])
+    batches = TrainingBatches(
+        model.clips, [*own[:3], replace(own[3], source=1)], model.recipe.training, 0
+    )
+    assert sorted(batches[step]["source"].sum().item() for step in (0, 1)) == [2, 3]

@@ -23,8 +23,9 @@ def methods(as_json: bool) -> None:
     for name, variants in load_recipes().items():
         recipe, count = variants["default"], parameter_count(variants["default"])
         listed.append({"name": name, "modalities": recipe.modalities, "parameters": count})
-        words = (recipe.modalities, recipe.outputs, [v for v in variants if v != "default"])
-        rows.append([name, *map(", ".join, words), f"{count:,}"])
+        others = [variant for variant in variants if variant != "default"]
+        words = ", ".join(recipe.modalities), ", ".join(recipe.outputs), ", ".join(others)
+        rows.append([name, *words, f"{count:,}"])
     if as_json:
         print_json(listed)
     else:

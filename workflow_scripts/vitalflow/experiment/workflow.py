@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from vitalflow.errors import UserError
+from vitalflow.experiment import warm_start
 from vitalflow.experiment.bundles import Bundles
 from vitalflow.experiment.experiment import Experiment
 from vitalflow.experiment.jobs import Job
@@ -36,13 +37,16 @@ class Steps:
     def fingerprint(self, step: str) -> Callable[[Any], str]:
         return lambda wildcards: self._job(step, wildcards).fingerprint
 
-    def command(self, step: str) -> Callable[[Any, Any], str]:
-        # Snakemake does not track a parameter that takes `output`, so neither a new interpreter
+    def command(self, step: str) -> Callable[[Any, int], str]:
+        # Snakemake does not track a parameter that takes `threads`, so neither a new interpreter
         # nor a new snapshot reruns anything.
-        def build(wildcards: Any, output: Any) -> str:
-            module = [sys.executable, "-m", f"vitalflow.steps.{step}"]
+        def build(wildcards: Any, threads: int) -> str:
             job = [str(self.snapshot), self._job(step, wildcards).fingerprint]
-            return shlex.join([*module, *job, *(f"{k}={v}" for k, v in wildcards.items())])
+            job += [f"{name}={value}" for name, value in wildcards.items()]
+            # A cost is read from its process's own peak memory.
+            warm = self.settings.compute.warm_start and threads == 1 and step != "cost"
+            through = [warm_start.MODULE] if warm and sys.platform == "linux" else []
+            return shlex.join([sys.executable, "-m", *through, f"vitalflow.steps.{step}", *job])
 
         return build
 
@@ -92,8 +96,10 @@ class Steps:
             else [job.output.as_posix()]
         )
 
-    def announce(self) -> None:
-        """Say what was found, before the first job."""
+    def start(self) -> None:
+        """Before the first job, say what was found."""
+        if self.settings.compute.warm_start and sys.platform == "linux":
+            warm_start.start_server()
         for dataset, inventory in self.experiment.inventories.items():
             kind = "simulated " if inventory.simulated else ""
             lines = [f"{dataset}: {len(inventory.subjects)} {kind}subjects"]

@@ -28,8 +28,8 @@ UNDEFINED = "–"
 _WITH_INTERVAL = ("mae", "mae_gain")
 
 
-def number(value: float) -> str:
-    return UNDEFINED if pd.isna(value) else f"{round(value, 2) + 0:.2f}"
+def number(value: float | None) -> str:
+    return UNDEFINED if value is None or pd.isna(value) else f"{round(value, 2) + 0:.2f}"
 
 
 def _with_interval(cell: pd.Series) -> str:

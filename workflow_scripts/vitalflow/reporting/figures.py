@@ -87,7 +87,7 @@ def stmap_figure(
         axis.imshow(crop * skin[..., None] if title in ("Skin mask", "Blocks") else crop)
         axis.set(title=title)
         axis.set_axis_off()
-    axes[1].scatter(*landmarks.T, 3, PALETTE[5])
+    axes[1].scatter(landmarks[:, 0], landmarks[:, 1], 3, PALETTE[5])
     axes[1].add_patch(Rectangle((x, y), width, height, fill=False, color=PALETTE[4]))
     axes[3].vlines(np.linspace(x, x + width, 5), y, y + height, PALETTE[4], linewidth=0.8)
     axes[3].hlines(np.linspace(y, y + height, 5), x, x + width, PALETTE[4], linewidth=0.8)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -77,7 +78,7 @@ def agreement(rows: Mapping[str, pd.DataFrame], simulated: bool) -> Figure:
     figure, axes = panels(2 * len(rows), 4, 2.3, simulated)
     for scatter, bland, (name, scores) in zip(axes[::2], axes[1::2], rows.items(), strict=True):
         truth, guess = scores["reference_bpm"], scores["predicted_bpm"]
-        dots = {"s": 9, "linewidth": 0, "rasterized": len(scores) > 500}
+        dots: dict[str, Any] = {"s": 9, "linewidth": 0, "rasterized": len(scores) > 500}
         dots |= {
             "alpha": max(0.08, min(0.7, 200 / len(scores))),
             "color": MODALITY_COLOURS[scores["modality"].iloc[0]],

@@ -77,7 +77,8 @@ def answer(
         Window(
             float(start_s[i]),
             float(end_s[i]),
-            *(_rounded(readings[task].bpm[i]) if task in readings else None for task in TASKS),
+            _rounded(readings["hr"].bpm[i]) if "hr" in readings else None,
+            _rounded(readings["rr"].bpm[i]) if "rr" in readings else None,
             _rounded(leading.confidence[i]),
             _joined([reading.reasons[i] for reading in readings.values()]),
         )

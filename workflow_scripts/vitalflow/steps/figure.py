@@ -35,10 +35,9 @@ def figure(context: Context, figure: str) -> None:
 def _draw(context: Context, figure: str, jobs: dict[str, list[Job]]) -> Figure:
     simulated = context.experiment.simulated
     if figure == "figure2":
-        recordings = {}
-        for job in {job: None for own in jobs.values() for job in own}:
-            # A segment with radar is among both its subject's references, and counts once.
-            recordings |= read_references(job.output)[0]
+        files = dict.fromkeys(job.output for own in jobs.values() for job in own)
+        # A segment with radar is among both its subject's references, and counts once.
+        recordings = {name: own for path in files for name, own in read_references(path)[0].items()}
         return signals_figure(recordings.values(), simulated)
     if figure == "figure3":
         return _stmap(context, list(jobs))
@@ -46,9 +45,9 @@ def _draw(context: Context, figure: str, jobs: dict[str, list[Job]]) -> Figure:
         examples = [example for name in jobs for example in median_example(name, jobs[name])]
         return example_waves(examples, simulated) if examples else message("No wave was scored.")
     if figure == "hiba_figure5":
-        files = {name: job.output.with_suffix(".curve.parquet") for name, (job,) in jobs.items()}
+        curves = {name: job.output.with_suffix(".curve.parquet") for name, (job,) in jobs.items()}
         return hiba_figures.compactness_figure(
-            {n: read_frame(files[n])[0] for n in files}, simulated
+            {n: read_frame(curves[n])[0] for n in curves}, simulated
         )
     if figure in _ANCHORS_BPM:
         embeddings = {name: read_frame(job.output)[0] for name, (job,) in jobs.items()}

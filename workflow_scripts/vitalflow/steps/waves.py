@@ -10,7 +10,7 @@ from vitalflow.reporting.plots import WaveExample
 from vitalflow.scoring.files import read_frame
 from vitalflow.signals.filters import band_pass, fill_gaps
 from vitalflow.signals.prediction_files import read_predictions
-from vitalflow.signals.series import Wave
+from vitalflow.signals.series import Prediction, Wave
 from vitalflow.signals.windows import cut
 
 _SHOWN_BAND_HZ = (0.6, 6.0)
@@ -22,7 +22,7 @@ def wave_pairs(
 ) -> Iterator[tuple[Wave | None, np.ndarray | None]]:
     """For each of the job's heart-rate windows that is given, both waves, where they exist."""
     grid = read_frame(score.upstream[0].output)[0].set_index(["recording", "task", "start_s"])
-    predictions = {}
+    predictions: dict[str, Prediction] = {}
     if (last := score.upstream[-1]).step in ("predict", "apply"):
         predictions, _ = read_predictions(last.output, set(windows["recording"]))
     for window in windows.itertuples():

@@ -14,3 +14,5 @@ class ComputeSettings(Options):
     """`auto` uses bfloat16 in the networks' layers only on hardware that runs it natively."""
     threads: int = Field(8, ge=1, le=256)
     """Cores for each training or prediction job, up to `--cores`."""
+    warm_start: bool = True
+    """On Linux, fork single-threaded local jobs from a process that has the libraries loaded."""

@@ -118,7 +118,7 @@ def _exclusions(rows: Sequence[ScoredRow]) -> pd.DataFrame:
 
 
 def _comparisons(rows: Sequence[ScoredRow]) -> pd.DataFrame:
-    families: dict[tuple[str, str, str], dict[str, pd.DataFrame]] = {}
+    families: dict[tuple[str, ...], dict[str, pd.DataFrame]] = {}
     several_sources = len({row.planned.train_set for row in rows}) > 1
     for row in rows:
         if row.scores is not None:

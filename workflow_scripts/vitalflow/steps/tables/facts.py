@@ -3,7 +3,7 @@
 import pandas as pd
 
 from vitalflow.experiment.plan import Plan
-from vitalflow.reporting.accuracy import MODALITY_TITLES, UNDEFINED, number
+from vitalflow.reporting.accuracy import MODALITY_TITLES, number
 from vitalflow.reporting.sheet import Block, Sheet
 from vitalflow.storage import read_json
 
@@ -73,10 +73,7 @@ def cost_table(plan: Plan, name: str) -> tuple[pd.DataFrame, Sheet]:
         records += [
             shared | {"metric": m, "value": cost[m], "published": published.get(m)} for m in _COSTS
         ]
-        pairs = [
-            (number(cost[m]), number(published[m]) if published.get(m) else UNDEFINED)
-            for m in _COSTS
-        ]
+        pairs = [(number(cost[m]), number(published.get(m))) for m in _COSTS]
         title = plan.experiment.recipe(row.method, row.variant).title
         rows.append([title, cost["input"], *(text for pair in pairs for text in pair)])
         hardware.add(cost["hardware"])

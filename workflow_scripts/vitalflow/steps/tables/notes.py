@@ -25,8 +25,9 @@ def simulation_note(experiment: Experiment) -> str:
     simulation, detail = experiment.settings.simulation, ""
     if simulation.datasets:
         control = "" if simulation.pulse_visible else ", pulse removed"
+        subjects = sum(map(simulation.subject_count, simulation.datasets))
         detail = (
-            f" ({simulation.preset} preset{control}; {simulation.subjects} subjects × "
+            f" ({simulation.preset} preset{control}; {subjects} subjects, each with up to "
             f"{simulation.recordings} × {simulation.duration_s:g} s; "
             f"{simulation.frame_width}×{simulation.frame_height} video)"
         )

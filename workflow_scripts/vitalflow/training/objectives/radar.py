@@ -1,6 +1,5 @@
 """Losses of the radar networks. Each is a mean over the views, where PhysDrive adds them."""
 
-
 import torch
 from torch import Tensor
 from torch.nn import functional

@@ -5,8 +5,9 @@ INSTALLED := .venv/.installed
 
 .PHONY: demo test test-slow smoke learning-check hiba-study bench lint docs install
 
+# The table is always rebuilt, so that a second run prints it too.
 demo: $(INSTALLED)
-	$(BIN)/snakemake --cores $(CORES)
+	$(BIN)/snakemake --cores $(CORES) --forcerun table
 
 test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile

@@ -41,7 +41,7 @@ include: "rules/targets.smk"
 
 
 onstart:
-    steps.start()
+    steps.start(logger)
 
 
 onsuccess:

@@ -3,3 +3,5 @@ rerun-incomplete: true
 keep-going: true
 scheduler: greedy
 quiet: [rules, host, reason]
+# Fingerprints already cover a job's code and its list of inputs.
+rerun-triggers: [mtime, params]

@@ -144,6 +144,20 @@ def test_a_second_run_does_nothing_even_from_a_copy(finished, download, tmp_path
     assert "Nothing to be done" in result.stdout + result.stderr
 
 
+def test_a_changed_window_rescores_even_when_snakemakes_records_are_lost(
+    finished, download, tmp_path
+):
+    shutil.copytree(finished[0] / "results", tmp_path / "results")
+    config = CONFIG | {
+        "datasets": {"physdrive": download},
+        "protocols": {"default": {"hr_window_s": 15}},
+    }
+    result = workflow(tmp_path, "table2", **config)
+    assert "Rule: train" not in result.stderr
+    assert read_table(tmp_path, "paper", "table2")["windows_scored"].max() == 4
+    assert "Nothing to be done" in workflow(tmp_path, "table2", **config).stderr
+
+
 def test_a_checkpoint_estimates_a_clip_and_is_not_scored_on_its_own_subjects(finished, download):
     folder = finished[0]
     checkpoint = folder / "results/paper/models/vitanet/default/mmwave/physdrive/seed0.safetensors"

@@ -52,3 +52,7 @@ class Paths:
     def beside_table(self, folder: str, table: str) -> Path:
         """A table's `exclusions` or `comparisons`."""
         return self.root / folder / f"{table}.csv"
+
+    def record(self, output: Path) -> Path:
+        """Holds the fingerprint of the job that last made `output`."""
+        return self.root / ".fingerprints" / output.relative_to(self.root)

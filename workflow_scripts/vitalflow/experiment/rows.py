@@ -102,6 +102,10 @@ def planned_row(experiment: Experiment, row: PlannedRow, diagnostic: bool) -> Pl
             count = len(experiment.inventories[dataset].subjects_with(modality))
             note = f"scored on all subjects with this modality ({count}): too few to split"
             return replace(row, train_set="none", seeds=(0,), note=note)
+        held = experiment.inventories[dataset].subjects.values()
+        admitted = [source.admits(r.conditions) for subject in held for r in subject.recordings]
+        if admitted and not any(admitted):
+            return replace(row, note=f"needs recordings of {dataset} that {row.train_set} keeps")
     return _with_seeds(experiment, row)
 
 

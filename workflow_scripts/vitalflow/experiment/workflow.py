@@ -4,6 +4,7 @@ import shlex
 import sys
 from collections.abc import Callable, Collection, Mapping
 from functools import partial
+from logging import Logger
 from typing import Any
 
 from vitalflow.errors import UserError
@@ -26,13 +27,18 @@ class Steps:
             sys.exit(f"vitalflow: {error}")
         self.settings = self.experiment.settings
         self.plan = Plan(self.experiment)
+        self._starts_warm = self.settings.compute.warm_start and sys.platform == "linux"
         self.bundles = Bundles(self.experiment.paths)
         self.snapshot = self.experiment.save_snapshot()
         self.output = self.experiment.paths.pattern
         self.log = self.experiment.paths.log_pattern
 
     def inputs(self, step: str) -> Callable[[Any], list[str]]:
-        return lambda wildcards: self.bundles.inputs(self._job(step, wildcards).upstream)
+        def files(wildcards: Any) -> list[str]:
+            job = self._job(step, wildcards)
+            return [*self.bundles.inputs(job.upstream), *self._if_stale(job)]
+
+        return files
 
     def fingerprint(self, step: str) -> Callable[[Any], str]:
         return lambda wildcards: self._job(step, wildcards).fingerprint
@@ -44,8 +50,8 @@ class Steps:
             job = [str(self.snapshot), self._job(step, wildcards).fingerprint]
             job += [f"{name}={value}" for name, value in wildcards.items()]
             # A cost is read from its process's own peak memory.
-            warm = self.settings.compute.warm_start and threads == 1 and step != "cost"
-            through = [warm_start.MODULE] if warm and sys.platform == "linux" else []
+            warm = self._starts_warm and threads == 1 and step != "cost"
+            through = [warm_start.MODULE] if warm else []
             return shlex.join([sys.executable, "-m", *through, f"vitalflow.steps.{step}", *job])
 
         return build
@@ -89,6 +95,14 @@ class Steps:
             print(f"The report is {self.plan.report().output}")
         print(f"All results are in {self.experiment.paths.root}", flush=True)
 
+    def _if_stale(self, job: Job) -> list[str]:
+        """An input newer than a stale output. It works even where `.snakemake/` has been lost."""
+        record = self.experiment.paths.record(job.output)
+        if not record.exists() or record.read_text() == job.fingerprint:
+            return []
+        record.touch()
+        return [record.as_posix()]
+
     def _files(self, job: Job) -> list[str]:
         return (
             self.table_files(job.wildcards["table"])
@@ -96,10 +110,13 @@ class Steps:
             else [job.output.as_posix()]
         )
 
-    def start(self) -> None:
+    def start(self, logger: Logger) -> None:
         """Before the first job, say what was found."""
-        if self.settings.compute.warm_start and sys.platform == "linux":
+        if self._starts_warm:
             warm_start.start_server()
+        # These two lines, before every job, would bury the progress.
+        chatter = ("Select jobs to execute", "Execute ")
+        logger.addFilter(lambda record: not record.getMessage().startswith(chatter))
         for dataset, inventory in self.experiment.inventories.items():
             kind = "simulated " if inventory.simulated else ""
             lines = [f"{dataset}: {len(inventory.subjects)} {kind}subjects"]

@@ -76,6 +76,16 @@ _DEFINITIONS: dict[Metric, _Definition] = {
 }
 
 
+def _are_small_blocks(seed: np.ndarray, subject: np.ndarray) -> bool:
+    """Whether each seed tests its own two or three subjects.
+
+    Without one of them, r would be another quantity, so the jackknife leaves out whole blocks.
+    """
+    pairs = np.unique(seed * (subject.max() + 1) + subject)
+    sizes = np.bincount(pairs // (subject.max() + 1))
+    return len(sizes) >= _FEWEST_SUBJECTS and len(pairs) == subject.max() + 1 and sizes.min() <= 3
+
+
 def estimate(metric: Metric, scores: pd.DataFrame) -> Estimate:
     """The metric within each seed, averaged over seeds, and its 95 % interval.
 
@@ -88,6 +98,8 @@ def estimate(metric: Metric, scores: pd.DataFrame) -> Estimate:
     if not usable.any():
         return Estimate()
     seed, subject = (pd.factorize(scores[name][usable])[0] for name in ("seed", "subject"))
+    if metric == "pearson" and _are_small_blocks(seed, subject):
+        subject = seed
     seeds, subjects = seed.max() + 1, subject.max() + 1
     cell = subject * seeds + seed
 

@@ -12,6 +12,7 @@ from vitalflow.errors import UserError
 from vitalflow.experiment.experiment import Experiment
 from vitalflow.experiment.plan import Plan
 from vitalflow.experiment.settings import Settings
+from vitalflow.storage import write_text
 
 
 @dataclass(frozen=True)
@@ -44,3 +45,4 @@ def run(step: Callable[..., None]) -> None:
         step(context, **job.wildcards)
     except UserError as error:
         sys.exit(f"vitalflow: {context.label}: {error}")
+    write_text(plan.experiment.paths.record(job.output), fingerprint)

@@ -37,10 +37,12 @@ def train(
     assert training
     batches = TrainingBatches(model.clips, examples, training, seed)
     validation_rows = usable_clips(held_out, frames, frames, training.labels)
-    if not len(batches.rows) or not (len(validation_rows) or training.select == "last"):
-        part = "validation" if len(batches.rows) else "training"
-        wanted = f" and a sound {training.labels[0]} label" if training.labels else ""
-        raise UserError(f"no {part} subject has a clip of {frames} frames with a signal{wanted}")
+    wanted = f"a clip of {frames} frames with a signal"
+    wanted += f" and a sound {training.labels[0]} label" if training.labels else ""
+    if not len(batches.rows):
+        raise UserError(f"no training subject has {wanted}")
+    if not len(validation_rows) and training.select != "last":
+        report(f"no validation subject has {wanted}, so the last step is kept")
     model.clips.fit([example.recording for example in examples])
     if training.start_from in (None, "imagenet"):
         _start_rate_heads(model, batches)

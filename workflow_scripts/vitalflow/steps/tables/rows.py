@@ -90,7 +90,6 @@ def read_fresh(job: Job) -> tuple[pd.DataFrame, dict[str, Any]]:
     scores, about = read_frame(job.output)
     if about["fingerprint"] != job.fingerprint:
         raise UserError(
-            f"{job.output} was made from other code, settings or data; "
-            "run again, with --forceall if this persists"
+            f"{job.output} was made from other code, settings or data; run the workflow again"
         )
     return scores, about

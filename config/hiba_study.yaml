@@ -4,19 +4,17 @@ hiba_seeds: 3
 reduced: true
 compute: {threads: 1}
 simulation:
-  datasets: [vipl, buaa, ubfc, v4v]
+  datasets: [vipl, buaa, pure, ubfc, v4v]
   preset: easy
-  subjects_of: {vipl: 20, buaa: 5, ubfc: 3, v4v: 24}
+  subjects_of: {vipl: 20, buaa: 5, pure: 5, ubfc: 3, v4v: 24}
   recordings: 2
   duration_s: 20
   frame_width: 96
   frame_height: 96
-training_sets:
-  unbalanced: {datasets: [vipl, buaa, ubfc], division: whole}
 tables:
   hiba_study:
     title: rPPG-HiBa's losses on an unseen dataset, by how common the heart rate is
-    train_set: unbalanced
+    train_set: without-v4v
     test_set: v4v
     group_by: [frequency]
     metrics: [mae]

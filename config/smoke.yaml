@@ -7,20 +7,9 @@ compute: {threads: 1}
 recipes:
   all:
     training: {steps: 2, batch_size: 2}
-# Each method trains in at least one table. Its repeats on other training sets are left out.
+# The full table would train twelve networks five times each. The rest train in other tables.
 table_methods:
-  table9: [chrom, physnet, rhythmnet]
-  table12: [sinc, physnet, rhythmnet]
-  table5: [sinc, rhythmnet]
-  table6: [physnet, factorizephys]
-  table13: [physnet, factorizephys]
-  table7: [physnet, sinc]
-  hiba_table1: [samc, pos, deepphys, baseline]
-  hiba_table2: [green, baseline]
-  hiba_table3: [baseline, dual-gan, doha]
-  hiba_table4: [baseline, nest]
-  hiba_table5: [baseline, lds]
-  hiba_hrv: [pos, baseline]
+  hiba_table2: [green, ts-can, baseline, bmse, hiba]
 simulation:
   datasets: [physdrive, pure, ubfc, mmpd, ibvp, scamps, vipl, v4v, buaa]
   subjects: 10

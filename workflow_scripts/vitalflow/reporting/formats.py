@@ -1,7 +1,8 @@
 """A sheet as Markdown, LaTeX or terminal text, and a data frame as CSV. Text stays text in all."""
 
 import re
-from dataclasses import asdict
+from collections.abc import Iterator
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,8 @@ from vitalflow.storage import read_json, write_json, write_text
 if TYPE_CHECKING:
     import pandas as pd
 
+# A float cannot break across pages.
+_LATEX_PAGE_ROWS = 28
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -56,15 +59,22 @@ def _latex_text(text: str) -> str:
     return "".join(_LATEX.get(c, c if " " <= c <= "ÿ" else f"(U+{ord(c):04X})") for c in text)
 
 
+def _pages(block: Block) -> Iterator[Block]:
+    for first in range(0, max(len(block.rows), 1), _LATEX_PAGE_ROWS):
+        heading = f"{block.heading} (continued)" if first else block.heading
+        yield replace(block, heading=heading, rows=block.rows[first : first + _LATEX_PAGE_ROWS])
+
+
 def latex(sheet: Sheet) -> str:
     lines = [r"% Needs \usepackage{booktabs,graphicx}."]
-    for number, block in enumerate(sheet.blocks, start=1):
+    blocks = [page for block in sheet.blocks for page in _pages(block)]
+    for number, block in enumerate(blocks, start=1):
         caption = ": ".join(filter(None, [sheet.title, block.heading]))
         head, *body = (
             " & ".join(map(_latex_text, row)) + r" \\" for row in [block.columns, *block.rows]
         )
         alignment = "l" * block.text_columns + "r" * (len(block.columns) - block.text_columns)
-        notes = sheet.notes if number == len(sheet.blocks) else []
+        notes = sheet.notes if number == len(blocks) else []
         lines += [
             r"\begin{table}[htbp]\centering\small",
             rf"\caption{{{_latex_text(caption)}}}",

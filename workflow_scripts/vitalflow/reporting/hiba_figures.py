@@ -68,6 +68,6 @@ def compactness_figure(curves: Tables, simulated: bool) -> Figure:
     for axis, (name, curve) in zip(axes, curves.items(), strict=True):
         for group, colour in zip(("head", "medium", "tail"), PALETTE, strict=False):
             axis.plot(curve["step"], curve[f"compactness_{group}"], ".-", color=colour, label=group)
-        axis.set(title=name, xlabel="Step", ylabel="Cosine distance to the rate's centre")
+        axis.set(title=name, xlabel="Step", ylabel="Distance to the centre")
     axes[0].legend()
     return figure

@@ -27,8 +27,8 @@ def simulation_note(experiment: Experiment) -> str:
         control = "" if simulation.pulse_visible else ", pulse removed"
         subjects = sum(map(simulation.subject_count, simulation.datasets))
         detail = (
-            f" ({simulation.preset} preset{control}; {subjects} subjects, each with up to "
-            f"{simulation.recordings} × {simulation.duration_s:g} s; "
+            f" ({simulation.preset} preset{control}; {subjects} subjects; "
+            f"{simulation.duration_s:g} s recordings, {simulation.recordings} per subject; "
             f"{simulation.frame_width}×{simulation.frame_height} video)"
         )
     return f"Simulated data{detail}. These numbers say nothing about accuracy on real recordings."
@@ -53,18 +53,20 @@ def reading_note(table: Table, cells: pd.DataFrame) -> list[str]:
     if not seeds > 0:
         return []
     parts = [f"Values are means over {seeds} seeds, ± their SD."] if seeds > 1 else []
-    parts.append("Brackets hold a 95 % interval over subjects.")
+    if cells["ci_low"].notna().any():
+        parts.append("Brackets hold a 95 % interval over subjects.")
     if "mae_gain" in table.metrics:
         parts.append("Gain is how much lower the MAE is than the constant's, paired by window.")
     if (cells["coverage"] < 1).any():
         parts.append("Unanswered windows are scored as the constant.")
     if (fewest := cells["subjects"][cells["subjects"] > 0].min()) < SOUND_SUBJECTS:
         parts.append(
-            f"Too few subjects for a sound interval: {fewest}, where it needs {SOUND_SUBJECTS}."
+            f"Some values rest on {_count(fewest, 'subject')}: too few for a sound interval, "
+            f"which needs {SOUND_SUBJECTS}."
         )
     if cells["published"].notna().any():
         parts.append("The paper's values come from other windows, read-outs and perhaps splits.")
-    return [" ".join(parts)]
+    return [" ".join(parts)] if parts else []
 
 
 def exclusion_notes(name: str, exclusions: pd.DataFrame) -> list[str]:

@@ -47,7 +47,7 @@ def error_intervals(cells: pd.DataFrame, condition: str | None, simulated: bool)
         axis.hlines(
             heights, part["ci_low"], part["ci_high"], colours.tolist(), linewidth=2, alpha=0.55
         )
-        axis.scatter(part["value"], heights, 22, colours.tolist(), zorder=3)
+        axis.scatter(part["value"], heights, 22, colours.tolist(), zorder=3, clip_on=False)
         if part["published"].notna().any():
             axis.scatter(
                 part["published"], heights, 26, INK, marker="x", linewidth=1, label="Paper"
@@ -56,7 +56,7 @@ def error_intervals(cells: pd.DataFrame, condition: str | None, simulated: bool)
         # An interval over very few subjects can be wide enough to hide everything else.
         of_task = cells[cells["task"] == key[0]]
         largest = of_task[["value", "published"]].max().max()
-        reach = np.fmax(np.fmin(of_task["ci_high"].max(), 2.5 * largest), largest)
+        reach = np.fmax(np.minimum(of_task["ci_high"].max(), 2.5 * largest), largest)
         axis.set(xlim=(0, 1.05 * reach + 0.01), ylim=(len(names) - 0.5, -0.5))
         axis.set_yticks(range(len(names)), names if place % columns == 0 else [""] * len(names))
         axis.set(

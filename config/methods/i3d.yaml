@@ -29,5 +29,6 @@ training:
   select: last
 reduced:
   model: {width: 8, dropout: 0.0}
-  input: {frames: 64, size_px: 4, crop_share: 0.6}
+  # The middle of the face: a short run does not get past the motion at its edges.
+  input: {frames: 64, size_px: 4, crop_share: 0.3}
   training: {steps: 130, batch_size: 12, learning_rate: 1.0e-2, schedule: one_cycle}

@@ -38,5 +38,6 @@ variants:
     objective: {code: vitalflow.training.objectives.waves.NegativePearsonAcrossBatch}
 reduced:
   model: {width: 16, padded: true}
-  input: {frames: 64, size_px: 16, crop_share: 0.6}
+  # The middle of the face: a short run does not get past the motion at its edges.
+  input: {frames: 64, size_px: 16, crop_share: 0.3}
   training: {steps: 120, stride_frames: 16, learning_rate: 9.0e-3}

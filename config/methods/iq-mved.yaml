@@ -8,7 +8,12 @@ departures:
   - This is the adaptation that PhysDrive runs, not the original network.
   - The encoder normalises the real and imaginary parts together in training, as it does at test
     time.
-model: {code: vitalflow.methods.radar.iq_mved.IqMved, width: 16, levels: 6, mixer_width: 32}
+model:
+  code: vitalflow.methods.radar.iq_mved.IqMved
+  width: 16
+  levels: 6
+  mixer_width: 32
+  rate_scale_bpm: 1.0
 input:
   code: vitalflow.methods.inputs.radar.RadarInput
   frames: 200
@@ -34,6 +39,6 @@ variants:
   variational:
     objective: {code: vitalflow.training.objectives.radar.VariationalLoss}
 reduced:
-  model: {width: 4, levels: 3, mixer_width: 4}
+  model: {width: 4, levels: 3, mixer_width: 4, rate_scale_bpm: 20.0}
   input: {angles: 3, second_view: false}
-  training: {steps: 250, batch_size: 16, learning_rate: 1.0e-2, schedule: one_cycle, start_from: null}
+  training: {steps: 600, batch_size: 16, learning_rate: 1.0e-2, schedule: one_cycle, start_from: null}

@@ -12,6 +12,7 @@ model:
   layers: 12
   heads: 8
   mixer_width: 32
+  rate_scale_bpm: 1.0
 input:
   code: vitalflow.methods.inputs.radar.RadarInput
   frames: 200
@@ -33,6 +34,6 @@ training:
   select: validation_hr_rmse
   start_from: null
 reduced:
-  model: {width: 4, layers: 1, heads: 2, mixer_width: 4}
+  model: {width: 4, layers: 1, heads: 2, mixer_width: 4, rate_scale_bpm: 20.0}
   input: {angles: 3, second_view: false}
-  training: {steps: 150, batch_size: 16, learning_rate: 1.0e-2, schedule: one_cycle, start_from: null}
+  training: {steps: 500, batch_size: 16, learning_rate: 1.0e-2, schedule: one_cycle, start_from: null}

@@ -44,5 +44,6 @@ training:
 prediction: {standardise: false}
 reduced:
   model: {width: 16, depth: 1, heads: 2, dropout: 0.0, start_as_identity: true}
-  input: {frames: 64, size_px: 32, crop_share: 0.6}
-  training: {steps: 100, stride_frames: 16, learning_rate: 3.0e-3}
+  # The middle of the face: a short run does not get past the motion at its edges.
+  input: {frames: 64, size_px: 32, crop_share: 0.3}
+  training: {steps: 300, stride_frames: 16, learning_rate: 1.0e-3}

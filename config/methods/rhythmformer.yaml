@@ -41,5 +41,6 @@ prediction: {standardise: true}
 reduced:
   # With no skip around a stage, three of them pass the pulse on too late for a short run.
   model: {width: 16, stages: 1, depth: 1, heads: 2, routes: 8}
-  input: {frames: 64, size_px: 16, crop_share: 0.6}
-  training: {steps: 200, stride_frames: 16}
+  # The middle of the face: a short run does not get past the motion at its edges.
+  input: {frames: 64, size_px: 16, crop_share: 0.3}
+  training: {steps: 250, stride_frames: 16}

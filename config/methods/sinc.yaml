@@ -38,5 +38,6 @@ training:
 prediction: {hop_frames: 60, standardise: true}
 reduced:
   model: {width: 8, dropout: 0.0}
-  input: {size_px: 16, crop_share: 0.6, noise_sd: 0.5}
+  # The middle of the face: a short run does not get past the motion at its edges.
+  input: {size_px: 16, crop_share: 0.3, noise_sd: 0.5}
   training: {steps: 100, batch_size: 4, learning_rate: 3.0e-3}

@@ -11,6 +11,7 @@ model:
   code: vitalflow.methods.radar.vitanet.VitaNet
   width: 64
   mixer_width: 32
+  rate_scale_bpm: 1.0
   taps: 5
   phase_steps: false
   dropout: 0.2
@@ -40,7 +41,8 @@ variants:
       - Unlike PhysDrive's adaptation, it reads the phase's change between frames, through filters
         long enough to part breathing from the heartbeat.
     model: {taps: 65, phase_steps: true}
+    reduced: {training: {steps: 500}}
 reduced:
-  model: {width: 8, mixer_width: 4, dropout: 0.0}
+  model: {width: 8, mixer_width: 4, dropout: 0.0, rate_scale_bpm: 20.0}
   input: {angles: 1, second_view: false}
   training: {steps: 120, batch_size: 16, learning_rate: 1.0e-2, schedule: one_cycle, start_from: null}

@@ -44,7 +44,12 @@ class IqMved(Network):
     """Each of the `levels` doubles the channels, from `width`, and the kernel, from 3."""
 
     def __init__(
-        self, shape: ClipShape, width: int = 16, levels: int = 6, mixer_width: int = 32
+        self,
+        shape: ClipShape,
+        width: int = 16,
+        levels: int = 6,
+        mixer_width: int = 32,
+        rate_scale_bpm: float = 1.0,
     ) -> None:
         super().__init__()
         check_count("model.width", width)
@@ -62,7 +67,7 @@ class IqMved(Network):
         for a, b, kernel in zip([latent, *outputs[:-1]], outputs, kernels[::-1], strict=True):
             self.decoder.append(normalised(nn.ConvTranspose1d(a, b, kernel, padding=kernel // 2)))
         ecg, breath = (wave_head([2 * width, 2 * width, width]) for _ in range(2))
-        self.heads = VitalHeads(2 * width, ecg, breath)
+        self.heads = VitalHeads(2 * width, ecg, breath, rate_scale_bpm)
 
     def forward(self, cubes: Tensor) -> Batch:
         features = self.mixer(strongest_angle(cubes)).flatten(0, 1)

@@ -63,6 +63,7 @@ class MmFormer(Network):
         layers: int = 12,
         heads: int = 8,
         mixer_width: int = 32,
+        rate_scale_bpm: float = 1.0,
     ) -> None:
         super().__init__()
         check_count("input.frames", shape.frames, multiple_of=2**_LEVELS)
@@ -83,7 +84,7 @@ class MmFormer(Network):
         self.ups = nn.ModuleList(_up(w) for w in reversed(widths))
         self.merges = nn.ModuleList(_pair(2 * w, w) for w in reversed(widths))
         ecg, breath = (wave_head([width, 2 * width, width, width // 2]) for _ in range(2))
-        self.heads = VitalHeads(width, ecg, breath)
+        self.heads = VitalHeads(width, ecg, breath, rate_scale_bpm)
 
     def forward(self, cubes: Tensor) -> Batch:
         features = self.mixer(strongest_angle(cubes))

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from vitalflow.methods.contract import Batch, RateHead
-from vitalflow.methods.limits import check_count
+from vitalflow.methods.limits import check_count, check_range
 from vitalflow.radar.transform import DOPPLER_BINS
 
 
@@ -51,14 +51,21 @@ def wave_head(widths: Sequence[int]) -> nn.Sequential:
 
 
 class VitalHeads(nn.Module):
-    """The four outputs, from features as (batch, channels, steps)."""
+    """The four outputs, from features as (batch, channels, steps).
 
-    def __init__(self, channels: int, ecg: nn.Module, breath: nn.Module) -> None:
+    The reference's rate heads are unscaled, so their weights must grow to tens, which takes
+    thousands of steps. A larger `rate_scale_bpm` lets a short run get there.
+    """
+
+    def __init__(
+        self, channels: int, ecg: nn.Module, breath: nn.Module, rate_scale_bpm: float
+    ) -> None:
         super().__init__()
+        check_range("model.rate_scale_bpm", rate_scale_bpm, 0.01, 1000)
         self.ecg = ecg
         self.breath = breath
-        self.hr = RateHead(channels, "hr_bpm")
-        self.rr = RateHead(channels, "rr_bpm")
+        self.hr = RateHead(channels, "hr_bpm", rate_scale_bpm)
+        self.rr = RateHead(channels, "rr_bpm", rate_scale_bpm)
 
     def forward(self, features: Tensor) -> Batch:
         pooled = features.mean(2, dtype=self.hr.weight.dtype)

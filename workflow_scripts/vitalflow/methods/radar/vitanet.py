@@ -100,6 +100,7 @@ class VitaNet(Network):
         taps: int = 5,
         phase_steps: bool = False,
         dropout: float = 0.2,
+        rate_scale_bpm: float = 1.0,
     ) -> None:
         super().__init__()
         check_count("input.frames", shape.frames, least=_LEAST_FRAMES)
@@ -130,7 +131,7 @@ class VitaNet(Network):
             )
             for _ in range(2)
         )
-        self.heads = VitalHeads(2 * width, ecg, breath)
+        self.heads = VitalHeads(2 * width, ecg, breath, rate_scale_bpm)
 
     def filtered_phases(self, cubes: Tensor) -> Tensor:
         """(batch, band, frames, angle, range, Doppler)."""

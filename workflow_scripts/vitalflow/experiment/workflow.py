@@ -114,8 +114,8 @@ class Steps:
         """Before the first job, say what was found."""
         if self._starts_warm:
             warm_start.start_server()
-        # These two lines, before every job, would bury the progress.
-        chatter = ("Select jobs to execute", "Execute ")
+        # These lines, around every job, would bury the progress.
+        chatter = ("Select jobs to execute", "Execute ", "Touching output file")
         logger.addFilter(lambda record: not record.getMessage().startswith(chatter))
         for dataset, inventory in self.experiment.inventories.items():
             kind = "simulated " if inventory.simulated else ""

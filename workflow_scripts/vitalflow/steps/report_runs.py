@@ -26,6 +26,8 @@ def run_sections(plan: Plan, tables: Sequence[str]) -> Iterator[Section]:
     methods = {_name(row): row for row in rows if row.planned.declared.method != "constant"}
     if pictures := list(_by_condition(rows, simulated)):
         lead = f"The rows of {table}: MAE with its 95 % interval over subjects."
+        if guessed := sorted({condition for row in rows for condition in row.approximate}):
+            lead += f" For radar clips, {' and '.join(guessed)} are approximate."
         yield Section("conditions", "By condition", "Error by condition", lead, pictures=pictures)
     if methods:
         figure = plots.agreement({name: _scored(row) for name, row in methods.items()}, simulated)

@@ -75,14 +75,15 @@ def scanned_inventory(dataset: str, roots: Sequence[Path], hash_cache: Path) -> 
     if not scan.recordings:
         reasons = "".join(f"\n  {p.path}: {p.reason}" for p in scan.problems[:5])
         raise UserError(f"datasets.{dataset}: no recording found{reasons}")
-    paths = list(_paths_in(scan.recordings))
+    paths = list(_paths_in([(r.sources, r.label_files) for r in scan.recordings]))
     contents = content_digests(paths, hash_cache)
     by_subject: dict[str, list[Recording]] = {}
     for recording in sorted(scan.recordings, key=lambda r: (r.subject, r.name)):
         by_subject.setdefault(recording.subject, []).append(recording)
     subjects = {name: _subject(own, module.STRATA, contents) for name, own in by_subject.items()}
-    folders = {folder for parent in {path.parent for path in paths} for folder in parent.parents}
-    folders |= {path.parent for path in paths}
+    # The mark lies in the subject's folder, so one file of each subject is enough to find it.
+    samples = [next(_paths_in(own[0].sources)) for own in by_subject.values()]
+    folders = {folder for path in samples for folder in path.parents}
     simulated = any((folder / SIMULATED_MARK).exists() for folder in folders)
     return Inventory(subjects, scan.problems, simulated)
 
@@ -116,6 +117,7 @@ def _parts(value: Any) -> dict[Any, Any] | None:
 def _paths_in(value: Any) -> Iterator[Path]:
     if isinstance(value, Path):
         yield value
+        return
     for part in (_parts(value) or {}).values():
         yield from _paths_in(part)
 

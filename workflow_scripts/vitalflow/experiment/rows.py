@@ -103,8 +103,8 @@ def planned_row(experiment: Experiment, row: PlannedRow, diagnostic: bool) -> Pl
             note = f"scored on all subjects with this modality ({count}): too few to split"
             return replace(row, train_set="none", seeds=(0,), note=note)
         held = experiment.inventories[dataset].subjects.values()
-        admitted = [source.admits(r.conditions) for subject in held for r in subject.recordings]
-        if admitted and not any(admitted):
+        admitted = (source.admits(r.conditions) for subject in held for r in subject.recordings)
+        if dataset not in experiment.settings.simulation.datasets and not any(admitted):
             return replace(row, note=f"needs recordings of {dataset} that {row.train_set} keeps")
     return _with_seeds(experiment, row)
 

@@ -1,5 +1,6 @@
 """What the Snakefile calls: the plan, in the shapes that Snakemake's directives take."""
 
+import gc
 import shlex
 import sys
 from collections.abc import Callable, Collection, Mapping
@@ -21,6 +22,8 @@ _SHOWN_PROBLEMS = 5
 
 class Steps:
     def __init__(self, config: Mapping[str, Any]) -> None:
+        # Planning makes millions of objects and no garbage, so frequent collections only cost time.
+        gc.set_threshold(200_000)
         try:
             self.experiment = Experiment.from_config(config)
         except UserError as error:

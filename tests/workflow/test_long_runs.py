@@ -73,7 +73,8 @@ def test_the_public_download_at_its_real_size_is_never_held_in_memory(tmp_path):
             datasets={"physdrive": root},
             seeds=1,
             recipes=few_steps,
-            compute={"threads": 1},
+            # Warm jobs are not this process's descendants, so their memory would go uncounted.
+            compute={"threads": 1, "warm_start": False},
         )
     finally:
         shutil.rmtree(root)
@@ -86,4 +87,4 @@ def test_the_public_download_at_its_real_size_is_never_held_in_memory(tmp_path):
         assert radar["value"].notna().all()
     largest_job_gb = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e6
     print(f"The largest job took {largest_job_gb:.1f} GB")
-    assert largest_job_gb < 4
+    assert 0.5 < largest_job_gb < 4

@@ -89,3 +89,8 @@ def test_a_damaged_file_is_named(tmp_path, content):
         load_checkpoint(tmp_path / "a.safetensors")
     with pytest.raises(BadData, match="not a file of plain weights"):
         load_foreign_weights(build("physnet").network, tmp_path / "a.pth", "physnet")
+
+
+def test_an_imagenet_start_for_a_network_without_a_resnet_is_a_clear_error():
+    with pytest.raises(UserError, match="PhysNet has no ResNet-18"):
+        build("physnet").network.load_imagenet({})

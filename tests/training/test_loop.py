@@ -40,7 +40,7 @@ def faces(tmp_path_factory):
         )
         np.save(folder / "valid.npy", np.ones(360, bool))
         np.save(folder / "gap.npy", np.zeros(360, bool))
-        write_about(folder, 30.0, 360, crop_context=1.5)
+        write_about(folder, 30.0, 360)
         made[bpm] = Prepared(folder)
     return made
 

@@ -13,6 +13,7 @@ A trained one has three parts, each built from its recipe's arguments:
     loss = objective(network(*clips(batch)), batch, progress)
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Protocol
@@ -21,6 +22,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from vitalflow.errors import UserError
 from vitalflow.names import Output
 from vitalflow.prepared import Prepared
 
@@ -43,7 +45,7 @@ class Clip:
     arrays: dict[str, np.ndarray]
 
 
-class ClipInput(nn.Module):
+class ClipInput(nn.Module, ABC):
     """Reads clips cheaply on the CPU, then turns a batch of them into inputs on the device.
 
     Its buffers are saved with the checkpoint. It augments only in training mode.
@@ -55,17 +57,17 @@ class ClipInput(nn.Module):
     def fit(self, recordings: Sequence[Prepared]) -> None:
         """Learn any scaling from the training subjects."""
 
+    @abstractmethod
     def read(self, recording: Prepared, start: int) -> Clip:
         """The clip of `shape.frames` frames from `start`, which lies within the recording."""
-        raise NotImplementedError
 
     def views(self, recording: Prepared, start: int, rng: np.random.Generator) -> list[Clip]:
         """One training sample's views. A batch holds all first views, then all second ones."""
         return [self.read(recording, start)]
 
+    @abstractmethod
     def forward(self, batch: Batch) -> tuple[Tensor, ...]:
         """The network's arguments, in float32, from the clips' stacked arrays."""
-        raise NotImplementedError
 
 
 class Network(nn.Module):
@@ -77,7 +79,7 @@ class Network(nn.Module):
 
     def load_imagenet(self, resnet18: dict[str, Tensor]) -> None:
         """Start from a ResNet-18 state dict with torchvision's key names."""
-        raise NotImplementedError(f"{type(self).__name__} has no ResNet-18 to start from ImageNet")
+        raise UserError(f"{type(self).__name__} has no ResNet-18 to start from ImageNet")
 
 
 class RateHead(nn.Linear):
@@ -113,7 +115,7 @@ class Runs(Protocol):
         """The network alone, in the run's precision, with float32 outputs."""
 
 
-class Objective(nn.Module):
+class Objective(nn.Module, ABC):
     """A loss, always computed in float32. It is in evaluation mode during validation.
 
     Its weights and buffers are saved with the checkpoint.
@@ -126,13 +128,13 @@ class Objective(nn.Module):
     def attach(self, network: Network, example: Batch, training_hr_bpm: np.ndarray) -> None:
         """Make any parts that depend on the network, its example outputs, or the clips' labels."""
 
+    @abstractmethod
     def forward(self, outputs: Batch, batch: Batch, progress: float) -> Tensor:
         """`batch` holds the clips' arrays, the recipe's labels under the names of `Output`, and
         `source`, each clip's place among the training datasets.
 
         A missing label is NaN throughout. `progress` runs from 0 to 1 over the training.
         """
-        raise NotImplementedError
 
     def backward(self, model: "Runs", batch: Batch, progress: float) -> Tensor:
         """Leave one step's gradients on the weights, and return the loss."""

@@ -28,11 +28,7 @@ def noise_recording(
         (folder / sensor).mkdir(parents=True)
         for name, values in arrays.items():
             np.save(folder / sensor / f"{name}.npy", values)
-        facts = (
-            {"cube": "physdrive", "active_share": 0.65}
-            if sensor == "mmwave"
-            else {"crop_context": 1.5}
-        )
+        facts = {"cube": "physdrive", "active_share": 0.65} if sensor == "mmwave" else {}
         write_about(folder / sensor, rate_hz, frames, **facts)
         recording = Prepared(folder / sensor, paired=recording)
     assert recording

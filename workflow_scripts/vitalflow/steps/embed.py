@@ -7,10 +7,9 @@ import torch
 from vitalflow.experiment.training_sets import TrainingSet
 from vitalflow.steps.examples import read_examples
 from vitalflow.steps.job import Context, run
+from vitalflow.steps.stored_model import placed_model
 from vitalflow.storage import write_parquet
 from vitalflow.training.batches import usable_clips
-from vitalflow.training.checkpoints import load_checkpoint
-from vitalflow.training.hardware import Hardware
 from vitalflow.training.model import stack
 
 _BATCH = 32
@@ -27,9 +26,7 @@ def embed(
     seed: int,
     test_set: str,
 ) -> None:
-    checkpoint = context.plan.model(method, variant, modality, train_set, seed).output
-    model, _ = load_checkpoint(checkpoint, own=True)
-    model.place(Hardware.choose(context.settings.compute))
+    model, _ = placed_model(context, method, variant, modality, train_set, seed)
     subjects = context.plan.tested(modality, train_set, seed, test_set)
     source = TrainingSet.model_validate({"datasets": test_set})
     examples = list(read_examples(context, model, source, test_set, modality, subjects))

@@ -3,9 +3,8 @@
 from vitalflow.signals.prediction_files import write_predictions
 from vitalflow.steps.job import Context, run
 from vitalflow.steps.preparation import entries
+from vitalflow.steps.stored_model import placed_model
 from vitalflow.training import inference
-from vitalflow.training.checkpoints import load_checkpoint
-from vitalflow.training.hardware import Hardware
 
 
 def predict(
@@ -17,12 +16,9 @@ def predict(
     seed: int,
     test_set: str,
 ) -> None:
-    model, description = load_checkpoint(
-        context.plan.model(method, variant, modality, train_set, seed).output, own=True
-    )
+    model, description = placed_model(context, method, variant, modality, train_set, seed)
     joining = context.experiment.recipe(method, variant).prediction
     model.recipe = model.recipe.model_copy(update={"prediction": joining})
-    model.place(Hardware.choose(context.settings.compute))
     subjects = context.plan.tested(modality, train_set, seed, test_set)
     predictions = {
         entry.recording_id: inference.predict(model, prepared)

@@ -18,7 +18,6 @@ from vitalflow.video.decoding import VideoSource, open_footage
 from vitalflow.video.following import Follower
 from vitalflow.video.frame import to_bytes
 from vitalflow.video.key_frames import without_key_frame_flicker
-from vitalflow.video.landmarks import CROP_CONTEXT
 from vitalflow.video.opencv import cv2
 from vitalflow.video.settings import VideoSettings
 
@@ -82,7 +81,6 @@ def prepare_video(
         frames,
         tracker=settings.tracker,
         grey=grey,
-        crop_context=1.0 if footage.aligned else CROP_CONTEXT,
         source_size_px=first.size,
         source_frames=len(footage.times_s),
         source_rate_hz=round((len(footage.times_s) - 1) / float(footage.times_s[-1]), 3),

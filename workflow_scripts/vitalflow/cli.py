@@ -1,6 +1,5 @@
 """The `vitalflow` command. Heavy imports wait until a command needs them."""
 
-import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -25,10 +24,19 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing els
 )
 def run(context: typer.Context) -> None:
     """Run the workflow in this folder, with Snakemake's arguments."""
-    from vitalflow.experiment.configuration import workflow_folder
+    from vitalflow.commands.run import run
 
-    snakemake = [sys.executable, "-m", "snakemake", "--snakefile", workflow_folder() / "Snakefile"]
-    os.execv(sys.executable, [*map(str, snakemake), *context.args])
+    run(context.args)
+
+
+@app.command()
+def init(
+    path: Annotated[Path, typer.Argument(help="The file to write.")] = Path("config.yaml"),
+) -> None:
+    """Write a short commented configuration."""
+    from vitalflow.commands.init import init
+
+    init(path)
 
 
 @app.command()

@@ -21,6 +21,9 @@ class Settings(Options):
     """The folder under `results/`. With no dataset it is `demo`."""
     datasets: dict[Dataset, Annotated[list[Path], ONE_OR_MANY, Field(min_length=1)]] = {}
     """The folder, or folders, of each downloaded dataset. They are only read."""
+    max_excluded_share: float = Field(0.2, ge=0, le=1)
+    """The run stops if a larger share of a dataset's recordings from one sensor cannot be
+    prepared."""
     methods: Annotated[list[Name], ONE_OR_MANY] | None = None
     """Keep only these methods' rows. The constant always stays."""
     table_methods: dict[Name, list[Name]] = {}

@@ -1,8 +1,15 @@
 """The vocabulary that all stages share."""
 
-from typing import Literal
+import re
+from hashlib import sha256
+from typing import Final, Literal
 
-Dataset = Literal["physdrive", "pure", "ubfc", "mmpd", "ibvp", "scamps", "vipl", "v4v", "buaa"]
+PublicDataset = Literal[
+    "physdrive", "pure", "ubfc", "mmpd", "ibvp", "scamps", "vipl", "v4v", "buaa"
+]
+Dataset = PublicDataset
+# The user's own recordings, listed in a sheet.
+MANIFEST: Final = "manifest"
 Sensor = Literal["rgb", "nir", "mmwave"]
 Modality = Literal["rgb", "nir", "mmwave", "rgb+mmwave"]
 Task = Literal["hr", "rr"]
@@ -30,6 +37,14 @@ SIGNAL_OF_WAVE: dict[Output, Signal] = {
     "ecg_wave": "ecg",
     "breath_wave": "breath",
 }
+
+
+def file_name(text: str) -> str:
+    """Safe in a path and a wildcard, and different for each text. A plain name stays as it is."""
+    words = "-".join(re.findall(r"\w+", text, re.ASCII))[:60]
+    if words and words == text:
+        return text
+    return f"{words or 'x'}-{sha256(text.encode()).hexdigest()[:8]}"
 
 
 def sensors_of(modality: str) -> list[str]:

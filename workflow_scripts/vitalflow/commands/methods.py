@@ -1,5 +1,8 @@
 """`vitalflow methods`."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
 import torch
 
 from vitalflow.commands.output import print_json
@@ -18,9 +21,9 @@ def parameter_count(recipe: Recipe) -> int:
         return Model(recipe, recipe.modalities[0]).parameter_count
 
 
-def methods(as_json: bool) -> None:
+def methods(as_json: bool, files: Sequence[Path] = ()) -> None:
     listed, rows = [], []
-    for name, variants in load_recipes().items():
+    for name, variants in load_recipes(method_files=files).items():
         recipe, count = variants["default"], parameter_count(variants["default"])
         listed.append({"name": name, "modalities": recipe.modalities, "parameters": count})
         others = [variant for variant in variants if variant != "default"]

@@ -1,6 +1,6 @@
 """Reads `config/` and the user's settings, and refuses mistakes before any job starts."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -9,14 +9,20 @@ import yaml
 from pydantic import BaseModel, ValidationError
 
 from vitalflow.errors import UserError
+from vitalflow.experiment.method_files import MethodFile, own_methods
 from vitalflow.experiment.paths import RESERVED_NAMES
 from vitalflow.experiment.recipes import Recipe
 from vitalflow.experiment.settings import Settings
 from vitalflow.experiment.tables import Table
-from vitalflow.options import unknown_name
+from vitalflow.options import Name, unknown_name
 
 Model = TypeVar("Model", bound=BaseModel)
 Recipes = dict[str, dict[str, Recipe]]
+
+
+class _Sizes(BaseModel):
+    variants: dict[Name, dict[str, Any]]
+    reduced: dict[str, Any]
 
 
 def workflow_folder() -> Path:
@@ -75,13 +81,24 @@ def load_tables(settings: Settings) -> dict[str, Table]:
     return given | settings.tables
 
 
-def load_recipes(reduced: bool = False, changes: Mapping[str, Any] | None = None) -> Recipes:
-    """Every variant of every method, as `recipes[method][variant]`."""
+def load_recipes(
+    reduced: bool = False,
+    changes: Mapping[str, Any] | None = None,
+    method_files: Iterable[Path] = (),
+) -> Recipes:
+    """Every variant of every method, as `recipes[method][variant]`. A file's name is its stem."""
     changes = changes or {}
-    methods = _stems("methods")
+    declared = {
+        method: _declared(_read(f"methods/{method}.yaml"), reduced, f"{method}.yaml")
+        for method in _stems("methods")
+    }
+    for file in own_methods(method_files):
+        if file.name in ("all", *declared):
+            raise UserError(f"{file.origin}: the name {file.name} is taken by another method")
+        declared[file.name] = _declared_in(file, reduced)
+    methods = list(declared)
     for name in changes.keys() - {"all", *methods}:
         raise UserError(f"recipes: {unknown_name('method', name, methods)}")
-    declared = {method: _declared(method, reduced) for method in methods}
     for name, own in changes.items():
         concerned = declared.values() if name == "all" else [declared[name]]
         _refuse_unknown(own, [v for variants in concerned for v in variants.values()], name)
@@ -94,9 +111,21 @@ def load_recipes(reduced: bool = False, changes: Mapping[str, Any] | None = None
     return recipes
 
 
-def _declared(method: str, reduced: bool) -> dict[str, dict[str, Any]]:
+def _declared_in(file: MethodFile, reduced: bool) -> dict[str, dict[str, Any]]:
+    where, declaration = f"{file.origin}: RECIPE", file.declaration()
+    validated(_Sizes, {key: declaration.get(key, {}) for key in _Sizes.model_fields}, where)
+    declared = _declared(declaration, reduced, where)
+    for values in declared.values():
+        if not all(values[key] for key in ("model", "modalities", "outputs")):
+            raise UserError(f"{where}: model, modalities and outputs cannot be empty")
+        for part in filter(None, (values[name] for name in ("model", "input", "objective"))):
+            part["code"] = file.located(part["code"])
+    return declared
+
+
+def _declared(declaration: Any, reduced: bool, where: str) -> dict[str, dict[str, Any]]:
     """Each variant's values, defaults included."""
-    base = dict(_read(f"methods/{method}.yaml"))
+    base = dict(declaration)
     variants, smaller = base.pop("variants", {}), base.pop("reduced", {})
     declared = {}
     for variant, differences in {"default": {}, **variants}.items():
@@ -104,7 +133,7 @@ def _declared(method: str, reduced: bool) -> dict[str, dict[str, Any]]:
         differences = dict(differences)
         own_smaller = merged(smaller, differences.pop("reduced", {}))
         values = merged(merged(base, differences), own_smaller if reduced else {})
-        declared[variant] = validated(Recipe, values, f"{method}.yaml").model_dump()
+        declared[variant] = validated(Recipe, values, where).model_dump()
     return declared
 
 

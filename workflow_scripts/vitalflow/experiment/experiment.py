@@ -11,13 +11,12 @@ from typing import Any, Self, get_args
 from pydantic import BaseModel
 
 from vitalflow.datasets.recording import Recording
-from vitalflow.datasets.registry import reader
+from vitalflow.datasets.registry import checked_roots, reader
 from vitalflow.errors import UserError
 from vitalflow.experiment.configuration import Recipes, load_recipes, load_settings, load_tables
 from vitalflow.experiment.fingerprints import content_digests, digest
 from vitalflow.experiment.inventory import (
     Inventory,
-    checked_roots,
     scanned_inventory,
     simulated_inventory,
 )
@@ -44,7 +43,7 @@ class Experiment(BaseModel):
     @classmethod
     def from_config(cls, config: Mapping[str, Any]) -> Self:
         settings = load_settings(config)
-        recipes = load_recipes(settings.reduced, settings.recipes)
+        recipes = load_recipes(settings.reduced, settings.recipes, settings.method_files)
         tables = load_tables(settings)
         _check_names(settings, recipes, tables)
         named = [settings.imagenet_file, settings.radar.config]
@@ -148,7 +147,7 @@ def _take_inventories(settings: Settings) -> dict[str, Inventory]:
         for dataset in simulation.datasets
     }
     for dataset, given in settings.datasets.items():
-        roots = checked_roots(given)
+        roots = checked_roots(dataset, given)
         for root in roots:
             if RESULTS.resolve().is_relative_to(root):
                 raise UserError(
@@ -172,6 +171,9 @@ def _check_names(settings: Settings, recipes: Recipes, tables: dict[str, Table])
         require("table_methods", "table", table_name, tables)
         for method in methods:
             require("table_methods", "method", method, recipes)
+    for row in settings.audited_methods or []:
+        require("audited_methods", "method", row.method, recipes)
+        require("audited_methods", "variant", row.variant, recipes[row.method])
     for name, weights in settings.weights.items():
         trainable = [method for method, variants in recipes.items() if variants["default"].training]
         require(f"weights.{name}", "trained method", weights.method, trainable)

@@ -13,6 +13,7 @@ from typing import Any
 import xxhash
 from pydantic_core import to_jsonable_python
 
+from vitalflow.experiment.method_files import imported_names, own_sources
 from vitalflow.storage import read_json, write_json
 
 _SOURCE_ROOT = Path(__file__).parents[2]
@@ -34,13 +35,11 @@ def _source_file(module: str) -> Path | None:
 @cache
 def _imports(module: str) -> frozenset[str]:
     """The package's modules that this one names, inside functions too."""
-    names: set[str] = set()
     source = _source_file(module)
-    for node in ast.walk(ast.parse(source.read_bytes() if source else "")):
-        if isinstance(node, ast.Import):
-            names.update(alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            names.update([node.module, *(f"{node.module}.{alias.name}" for alias in node.names)])
+    return _within_package(imported_names(ast.parse(source.read_bytes() if source else "")))
+
+
+def _within_package(names: Iterable[str]) -> frozenset[str]:
     own = (name for name in names if name.startswith("vitalflow."))
     return frozenset(name for name in own if not name.startswith(_PLANNING) and _source_file(name))
 
@@ -56,11 +55,16 @@ def modules_reached(dotted_path: str) -> set[str]:
 
 
 @cache
-def code_digest(*dotted_paths: str) -> str:
+def code_digest(*code_paths: str) -> str:
+    dotted_paths, outside = {path for path in code_paths if ":" not in path}, []
+    for origin in dict.fromkeys(path.rpartition(":")[0] for path in code_paths if ":" in path):
+        sources, imported = own_sources(origin)
+        outside += [xxhash.xxh3_128_hexdigest(source.read_bytes()) for source in sources]
+        dotted_paths |= _within_package(imported)
     modules = sorted({module for path in dotted_paths for module in modules_reached(path)})
     files = filter(None, map(_source_file, modules))
     # Text, because the dump of a syntax tree differs between Python versions.
-    return digest([path.read_text(encoding="utf-8") for path in files])
+    return digest([path.read_text(encoding="utf-8") for path in files], *outside)
 
 
 def content_digests(paths: Iterable[Path], cache_file: Path) -> dict[Path, str]:

@@ -5,9 +5,9 @@ from typing import Annotated, Any, Self, get_args
 
 from pydantic import Field, field_validator, model_validator
 
-from vitalflow.experiment.tables import Table
+from vitalflow.experiment.tables import Row, Table
 from vitalflow.experiment.training_sets import ImportedWeights, TrainingSet
-from vitalflow.names import Dataset
+from vitalflow.names import MANIFEST, Dataset
 from vitalflow.options import ONE_OR_MANY, Name, Options, unknown_name
 from vitalflow.radar.settings import RadarSettings
 from vitalflow.scoring.protocol import Protocol
@@ -26,6 +26,8 @@ class Settings(Options):
     prepared."""
     methods: Annotated[list[Name], ONE_OR_MANY] | None = None
     """Keep only these methods' rows. The constant always stays."""
+    method_files: Annotated[list[Path], ONE_OR_MANY] = []
+    """Methods of your own: one Python file each, whose stem is the method's name."""
     table_methods: dict[Name, list[Name]] = {}
     """The same for single tables, where `methods` is not set."""
     seeds: int = Field(5, ge=1, le=100)
@@ -53,7 +55,10 @@ class Settings(Options):
     tables: dict[Name, Table] = {}
     """Tables of your own. Each name becomes a target."""
     report_tables: list[Name] | None = None
-    """The tables in the report. By default the papers' and your own."""
+    """The tables in the report. By default the papers', the studies and your own."""
+    audited_methods: list[Row] | None = None
+    """What protocol_audit runs in place of mmFormer, such as
+    `[{method: vitanet, modality: mmwave}]`."""
     video: VideoSettings = VideoSettings()
     radar: RadarSettings = RadarSettings()
     compute: ComputeSettings = ComputeSettings()
@@ -73,6 +78,8 @@ class Settings(Options):
     def _is_consistent(self) -> Self:
         if self.datasets and self.simulation.datasets:
             raise ValueError("give datasets or simulation.datasets, not both")
+        if MANIFEST in self.simulation.datasets:
+            raise ValueError("a manifest lists your own recordings, so it cannot be simulated")
         if not self.datasets and not self.simulation.datasets:
             raise ValueError("name at least one dataset, or leave `datasets` out for the demo")
         if self.protocol not in self.protocols:

@@ -22,8 +22,10 @@ _SCHEMA = pa.schema(
         "bpm": pa.large_list(pa.float64()),
         "start_s": pa.large_list(pa.float64()),
         "end_s": pa.large_list(pa.float64()),
+        "confidence": pa.large_list(pa.float64()),
     }
 )
+_OF_RATES = ("start_s", "end_s", "bpm", "confidence")
 
 
 def write_predictions(path: Path, predictions: Mapping[str, Prediction], **metadata: Any) -> None:
@@ -37,7 +39,7 @@ def write_predictions(path: Path, predictions: Mapping[str, Prediction], **metad
 
 def _columns(series: Wave | Rates) -> dict[str, Any]:
     if isinstance(series, Rates):
-        return {"bpm": series.bpm, "start_s": series.start_s, "end_s": series.end_s}
+        return {name: getattr(series, name) for name in _OF_RATES}
     samples = series.samples.astype(np.float32)
     return {"samples": samples, "rate_hz": series.rate_hz, "wave_start_s": series.start_s}
 
@@ -56,6 +58,7 @@ def read_predictions(
             samples = np.array(row["samples"].values, dtype=np.float64)
             series = Wave(samples, row["rate_hz"].as_py(), row["wave_start_s"].as_py())
         else:
-            series = Rates(*(np.array(row[name].values) for name in ("start_s", "end_s", "bpm")))
+            stored = (name for name in _OF_RATES if name in row and row[name].is_valid)
+            series = Rates(**{name: np.array(row[name].values) for name in stored})
         predictions.setdefault(recording, {})[row["output"].as_py()] = series
     return predictions, metadata

@@ -1,6 +1,6 @@
 """Runs a method that needs no training on every subject, once for all seeds."""
 
-from vitalflow.methods.loading import call
+from vitalflow.methods.loading import estimate_with
 from vitalflow.signals.prediction_files import write_predictions
 from vitalflow.steps.job import Context, run
 from vitalflow.steps.preparation import entries
@@ -8,10 +8,9 @@ from vitalflow.steps.preparation import entries
 
 def apply(context: Context, method: str, variant: str, modality: str, test_set: str) -> None:
     recipe = context.experiment.recipe(method, variant)
-    assert recipe.model
     subjects = context.plan.subjects(test_set, modality)
     predictions = {
-        entry.recording_id: call(recipe.model, prepared)
+        entry.recording_id: estimate_with(recipe, prepared)
         for entry in entries(context, test_set, modality, subjects, recipe.stmap)
         if (prepared := entry.input_for(recipe))
     }

@@ -14,7 +14,7 @@ from vitalflow.training.model import Model
 def import_weights(context: Context, weights: str) -> None:
     entry = context.settings.weights[weights]
     if not entry.trained_on:
-        model, description = load_checkpoint(entry.path)
+        model, description = load_checkpoint(entry.path, method_files=context.settings.method_files)
         stated = (entry.method, entry.variant, entry.modality)
         if (held := (description.method, description.variant, description.modality)) != stated:
             raise UserError(f"{entry.path} holds {', '.join(held)}, not {', '.join(stated)}")

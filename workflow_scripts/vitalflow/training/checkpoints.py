@@ -1,6 +1,7 @@
 """Checkpoints that describe themselves, and weights from elsewhere."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,8 @@ class Description(BaseModel):
     trained_on: list[str]
     fingerprint: str = ""
     hardware: str = ""
+    # It was trained with a shortcut of protocol_audit, so its scores are not results.
+    diagnostic: bool = False
 
 
 def save_checkpoint(
@@ -44,8 +47,13 @@ def save_checkpoint(
         save_file(tensors, partial, metadata={"vitalflow": description.model_dump_json()})
 
 
-def load_checkpoint(path: Path, own: bool = False) -> tuple[Model, Description]:
-    """`own` says that this workflow wrote the file, which saves a slow check."""
+def load_checkpoint(
+    path: Path, own: bool = False, method_files: Sequence[Path] = ()
+) -> tuple[Model, Description]:
+    """`own` says that this workflow wrote the file, which saves a slow check.
+
+    A method from outside the package must be installed, or be among `method_files`.
+    """
     try:
         with safe_open(path, "pt") as file:
             stated = json.loads((file.metadata() or {})["vitalflow"])
@@ -53,7 +61,12 @@ def load_checkpoint(path: Path, own: bool = False) -> tuple[Model, Description]:
         description = Description.model_validate(stated)
     except (OSError, SafetensorError, KeyError, ValueError, ValidationError):
         raise BadData(f"{path} is not a vitalflow checkpoint") from None
-    recipe = _with_installed_code(path, description)
+    if description.diagnostic and not own:
+        raise BadData(
+            f"{path} is a diagnostic of protocol_audit, trained with a known fault; "
+            "it cannot be used elsewhere"
+        )
+    recipe = _with_installed_code(path, description, method_files)
     state = {key: t for key, t in load_file(path).items() if not key.startswith(_OBJECTIVE)}
     if not own:
         # On shapes alone first, so that sizes which the file merely claims allocate nothing.
@@ -63,15 +76,19 @@ def load_checkpoint(path: Path, own: bool = False) -> tuple[Model, Description]:
             raise BadData(f"{path} does not fit {description.method} at the size that it states")
     model = Model(recipe, description.modality)
     model.load_state_dict(state)
-    return model.eval(), description
+    return model.eval(), description.model_copy(update={"recipe": recipe})
 
 
-def _with_installed_code(path: Path, description: Description) -> Recipe:
+def _with_installed_code(
+    path: Path, description: Description, method_files: Sequence[Path]
+) -> Recipe:
     """A file may choose arguments, but never which code runs."""
-    installed = load_recipes().get(description.method, {}).get(description.variant)
+    recipes = load_recipes(method_files=method_files)
+    installed = recipes.get(description.method, {}).get(description.variant)
     if installed is None or installed.training is None:
         raise BadData(
-            f"{path} is for {description.method} ({description.variant}), which is unknown"
+            f"{path} is for {description.method} ({description.variant}), which is unknown; "
+            "if that is a method of your own, name its Python file too"
         )
     parts = {}
     for name in ("model", "input", "objective"):

@@ -5,20 +5,29 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 
+from vitalflow.datasets.faults import accessing, opened, require_spare_memory
 from vitalflow.datasets.recording import ImageFolder, VideoFile
+from vitalflow.datasets.text_table import read_column
 from vitalflow.errors import BadData
+from vitalflow.limits import (
+    MAX_GAPS_PER_FILMED_S,
+    MAX_GAPS_S,
+    MAX_SIDE_PX,
+    MAX_TEXT_BYTES,
+    MAX_VIDEO_FRAMES,
+    MAX_VIDEO_S,
+    check_duration,
+    check_frame_size,
+    refuse_over,
+)
 
 if TYPE_CHECKING:
     from av.container import InputContainer
     from av.video.stream import VideoStream
-
-MAX_SIDE_PX = 4096
-MAX_DURATION_S = 4 * 3600
-_MAX_FRAMES = 2_000_000
 
 # Containers that hold their own frames. Playlists and scripts, which name other files or
 # hosts, are left out.
@@ -67,10 +76,9 @@ def image_files(folder: Path) -> list[Path]:
 
     Strays whose names follow another pattern, such as covers and copies, are left out.
     """
-    try:
+    with accessing(folder):
         paths = list(folder.iterdir())
-    except OSError as error:
-        raise BadData(f"cannot list {folder}: {error.strerror}") from error
+    refuse_over(MAX_VIDEO_FRAMES, len(paths), "files", folder)
     images = [
         path
         for path in paths
@@ -87,32 +95,44 @@ def image_files(folder: Path) -> list[Path]:
     return [numbered[numbers] for numbers in sorted(numbered)]
 
 
-def check_frame_size(path: Path, width: int, height: int) -> None:
-    if max(width, height) > MAX_SIDE_PX:
-        raise BadData(f"{path} is {width}×{height}; the limit is {MAX_SIDE_PX} pixels a side")
-
-
 @contextmanager
 def open_video(path: Path) -> Iterator[tuple["InputContainer", "VideoStream"]]:
     """A local file and its video stream. FFmpeg's errors in the block become `BadData`."""
     import av
 
-    if not path.is_file():
-        raise BadData(f"{path} is not a file")
-    options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"}
-    try:
-        # An absolute path cannot be mistaken for a protocol, whatever colons it holds.
-        with av.open(str(path.absolute()), options=options, metadata_errors="ignore") as container:
-            stream = container.streams.best("video")
-            if not isinstance(stream, av.VideoStream) or stream.codec_context is None:
-                raise BadData(f"{path} holds no video that can be decoded")
-            check_frame_size(path, stream.width, stream.height)
-            yield container, stream
-    except av.FFmpegError as error:
-        raise BadData(
-            f"{path} is damaged, cut short, or not a video such as MP4, AVI, MKV or WebM "
-            f"({error.strerror})"
-        ) from error
+    options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none"}
+    # Given a path, FFmpeg would report a failed read and a damaged file with the same codes.
+    with opened(path) as file:
+        try:
+            with av.open(
+                _Seekable(file), "r", options=options, metadata_errors="ignore"
+            ) as container:
+                stream = container.streams.best("video")
+                if not isinstance(stream, av.VideoStream) or stream.codec_context is None:
+                    raise BadData(f"{path} holds no video that can be decoded")
+                check_frame_size(path, stream.width, stream.height)
+                # A later frame may claim another size. Decoders pad the width a little.
+                stream.codec_context.options = {"max_pixels": str((MAX_SIDE_PX + 128) ** 2)}
+                yield container, stream
+        except av.FFmpegError as error:
+            require_spare_memory()
+            raise BadData(
+                f"{path} is damaged, cut short, or not a video such as MP4, AVI, MKV or WebM "
+                f"({error.strerror})"
+            ) from error
+
+
+class _Seekable:
+    """Damage sends FFmpeg to impossible places, and it expects a negative number in reply."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self.read, self.tell, self._seek = file.read, file.tell, file.seek
+
+    def seek(self, offset: int, whence: int) -> int:
+        try:
+            return self._seek(offset, whence)
+        except OSError:
+            return -1
 
 
 def container_stamps(path: Path) -> tuple[np.ndarray, np.ndarray]:
@@ -130,8 +150,7 @@ def container_stamps(path: Path) -> tuple[np.ndarray, np.ndarray]:
             if packet.stream.index != stream.index or not packet.size:
                 continue
             packets += 1
-            if packets > _MAX_FRAMES:
-                raise BadData(f"{path} has more frames than the limit of {_MAX_FRAMES:,}")
+            refuse_over(MAX_VIDEO_FRAMES, packets, "frames or more", path)
             if not packet.is_discard:
                 shown.append(packet.pts)
                 stored.append(packet.dts)
@@ -169,11 +188,12 @@ def _image_times_s(source: ImageFolder) -> np.ndarray:
 
 
 def _logged_times_s(path: Path, frames: int) -> np.ndarray:
-    try:
-        lines = path.read_text(encoding="utf-8-sig").split()
-        times_s = np.array(lines, dtype=np.float64) / 1000
-    except (OSError, ValueError) as error:
-        raise BadData(f"{path} must hold one time in milliseconds per line: {error}") from error
+    with accessing(path):
+        refuse_over(MAX_TEXT_BYTES, path.stat().st_size, "bytes", path)
+        try:
+            times_s = read_column(path, "time") / 1000
+        except BadData as error:
+            raise BadData(f"{path} must hold one time in milliseconds per line: {error}") from error
     if abs(len(times_s) - frames) > max(2, _TIMES_FILE_SLACK * frames):
         raise BadData(f"{path} lists {len(times_s)} times, but its video has {frames} frames")
     if not np.isfinite(times_s).all() or (np.diff(times_s) < 0).any():
@@ -187,8 +207,11 @@ def _checked(path: Path, times_s: np.ndarray) -> np.ndarray:
     times_s = times_s - times_s[0]
     if frame_interval_s(times_s) <= 0 or (np.diff(times_s) < 0).any():
         raise BadData(f"the frame times of {path} do not increase")
-    if times_s[-1] > MAX_DURATION_S:
+    check_duration(path, times_s[-1], MAX_VIDEO_S)
+    filmed_s = len(times_s) * frame_interval_s(times_s)
+    if times_s[-1] - filmed_s > max(MAX_GAPS_S, MAX_GAPS_PER_FILMED_S * filmed_s):
         raise BadData(
-            f"{path} lasts {times_s[-1] / 3600:.1f} h; the limit is {MAX_DURATION_S // 3600} h"
+            f"{path} has {filmed_s:.1f} s of frames spread over {times_s[-1]:.0f} s; the limit for "
+            f"gaps is {MAX_GAPS_PER_FILMED_S} times the time filmed"
         )
     return times_s

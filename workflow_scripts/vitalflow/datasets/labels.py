@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from vitalflow.datasets.faults import accessing
 from vitalflow.datasets.recording import ImageFolder, Problem, Recording, VideoFile
 from vitalflow.datasets.sampling import wave_at_times
 from vitalflow.errors import BadData
@@ -18,22 +19,25 @@ _PLAUSIBLE: dict[Signal, tuple[float, float]] = {
     "device_rr": (2, 90),
     "spo2": (50, 100),
 }
+# No sensor counts this high, and filters would overflow.
+_ANY_SENSOR = (-1e15, 1e15)
 
 
 @contextmanager
 def reported(path: Path, problems: list[Problem] | None) -> Iterator[None]:
-    """Ends the block on an unreadable file and notes why, so that the other files still count."""
+    """Ends the block on a damaged file and notes why, so that the other files still count."""
     try:
-        yield
-    except (BadData, OSError) as error:
+        with accessing(path):
+            yield
+    except BadData as error:
         if problems is not None:
             problems.append(Problem(path, str(error)))
 
 
 def without_faults(signal: Signal, samples: np.ndarray) -> np.ndarray:
     """Fault codes become NaN. This comes before any resampling, which would smear them."""
-    low, high = _PLAUSIBLE.get(signal, (-np.inf, np.inf))
-    return np.where(np.isfinite(samples) & (samples >= low) & (samples <= high), samples, np.nan)
+    low, high = _PLAUSIBLE.get(signal, _ANY_SENSOR)
+    return np.where((samples >= low) & (samples <= high), samples, np.nan)
 
 
 def frame_clocks(recording: Recording) -> list[np.ndarray]:

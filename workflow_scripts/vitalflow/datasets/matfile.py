@@ -1,55 +1,31 @@
 """Variables of MATLAB files, v5 or v7.3, with their axes in MATLAB's order."""
 
 import math
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from vitalflow.datasets.mat_tags import check_tags
+from vitalflow.datasets.faults import opened
+from vitalflow.datasets.mat_hdf5 import hdf5_shapes, is_hdf5, parsing_mat, read_hdf5
+from vitalflow.datasets.mat_tags import variables
 from vitalflow.errors import BadData
+from vitalflow.limits import MAX_MAT_VALUES, MAX_SIGNAL_SAMPLES
 
-# 0.8 GB as float64. A radar clip has 1.2 million values, and an hour of ECG 3.6 million.
-MAX_VALUES = 100_000_000
 _MAX_NOTE_LENGTH = 100
-
-
-@contextmanager
-def reading(path: Path) -> Iterator[None]:
-    """The MAT parsers raise almost any kind of exception on a damaged file."""
-    try:
-        yield
-    except BadData:
-        raise
-    except Exception as error:
-        raise BadData(f"{path} is not a readable MAT file: {error}") from error
-
-
-def is_hdf5(path: Path) -> bool:
-    with reading(path), path.open("rb") as file:
-        header = file.read(128)
-    # Early releases say 7.0 and differ only in the version number. h5py writes no header at all.
-    return header.startswith((b"MATLAB 7.3", b"\x89HDF")) or header[124:] == b"\x00\x02IM"
 
 
 def variable_shapes(path: Path) -> dict[str, tuple[int, ...]]:
     """Every variable's shape, from the headers alone."""
-    with reading(path):
-        if is_hdf5(path):
-            import h5py
-
-            with h5py.File(path, "r", locking=False) as file:
-                return {
-                    name: getattr(file[name], "shape", (1, 1))[::-1]
-                    for name in file
-                    if not name.startswith("#")
-                }
-        from scipy.io import whosmat
-
-        check_tags(path)
-        return {name: shape for name, shape, _ in whosmat(path) if not name.startswith("__")}
+    with opened(path) as file:
+        if is_hdf5(file):
+            return hdf5_shapes(path, file)
+        shapes: dict[str, tuple[int, ...]] = {}
+        for variable in variables(path, file):
+            # Of two with one name, SciPy reads the first.
+            shapes.setdefault(variable.name, variable.shape)
+        return shapes
 
 
 def find_variable(path: Path, name: str) -> tuple[str, tuple[int, ...]]:
@@ -64,14 +40,11 @@ def find_variable(path: Path, name: str) -> tuple[str, tuple[int, ...]]:
 
 
 def read_variable(
-    path: Path, name: str, *, field: str | None = None, max_values: int = MAX_VALUES
+    path: Path, name: str, *, field: str | None = None, max_values: int = MAX_MAT_VALUES
 ) -> np.ndarray:
     """A numeric array. If the variable is a struct, `field` names the member to take."""
-    stored, shape = find_variable(path, name)
-    refuse_oversize(path, shape, max_values)
-    with reading(path):
-        read = _read_hdf5 if is_hdf5(path) else _read_v5
-        values = read(path, stored, field)
+    stored, _ = find_variable(path, name)
+    values = _read(path, [stored], field, max_values)[stored]
     if not isinstance(values, np.ndarray) or values.dtype.kind not in "biufc":
         raise BadData(f"{path}: variable {stored!r} is not an array of numbers")
     return values
@@ -79,7 +52,7 @@ def read_variable(
 
 def read_vector(path: Path, name: str, *, field: str | None = None) -> np.ndarray:
     """A row or a column of real numbers, as one axis of float64."""
-    values = read_variable(path, name, field=field)
+    values = read_variable(path, name, field=field, max_values=MAX_SIGNAL_SAMPLES)
     if values.size < 2 or values.size != max(values.shape) or values.dtype.kind == "c":
         raise BadData(
             f"{path} should hold one row or column of real numbers, "
@@ -90,36 +63,30 @@ def read_vector(path: Path, name: str, *, field: str | None = None) -> np.ndarra
 
 def read_notes(path: Path, names: Collection[str]) -> dict[str, Any]:
     """Those of `names`, in lower case, that the file has as a short text or a single number."""
-    from pymatreader import read_mat
-
     shapes = variable_shapes(path)
     short = [n for n in shapes if n.lower() in names and math.prod(shapes[n]) <= _MAX_NOTE_LENGTH]
-    with reading(path):
-        values = read_mat(path, variable_names=short) if short else {}
-        return {name.lower(): values[name] for name in short}
+    notes = {}
+    for name, value in _read(path, short, None, 2 * _MAX_NOTE_LENGTH).items():
+        while isinstance(value, np.ndarray) and value.size == 1:
+            value = value.item()
+        notes[name.lower()] = value
+    return notes
 
 
-def refuse_oversize(path: Path, shape: tuple[int, ...], max_values: int) -> None:
-    if math.prod(shape) > max_values:
-        raise BadData(f"{path} declares shape {shape}, over the limit of {max_values:,} values")
+def _read(path: Path, names: list[str], field: str | None, max_values: int) -> dict[str, Any]:
+    with opened(path) as file:
+        if is_hdf5(file):
+            return {name: read_hdf5(path, file, name, field, max_values) for name in names}
+        from scipy.io import loadmat
+
+        for variable in variables(path, file):
+            if variable.name in names:
+                variable.check(max_values)
+        with parsing_mat(path):
+            loaded = loadmat(file, variable_names=names)
+    return {name: _member(loaded.get(name), field) for name in names}
 
 
-def _read_v5(path: Path, name: str, field: str | None) -> Any:
-    from scipy.io import loadmat
-
-    values = loadmat(path, variable_names=[name])[name]
-    return values[field].item() if field and values.dtype.names else values
-
-
-def _read_hdf5(path: Path, name: str, field: str | None) -> Any:
-    import h5py
-
-    with h5py.File(path, "r", locking=False) as file:
-        node = file[name]
-        if field and isinstance(node, h5py.Group):
-            node = node[field]
-            refuse_oversize(path, node.shape, MAX_VALUES)
-        # MATLAB stores text as integers, and an empty array as its own dimensions.
-        if isinstance(node, h5py.Group) or node.attrs.get("MATLAB_class") in (b"char", "char"):
-            return None
-        return np.empty((0, 0)) if node.attrs.get("MATLAB_empty") else np.asarray(node).T
+def _member(value: Any, field: str | None) -> Any:
+    is_struct = isinstance(value, np.ndarray) and value.size == 1 and value.dtype.names
+    return value[field].item() if is_struct and field in value.dtype.names else value

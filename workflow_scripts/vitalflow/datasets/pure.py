@@ -4,12 +4,13 @@ import json
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+from pydantic import BaseModel, Field, ValidationError
 
 from vitalflow.datasets import stmaps
 from vitalflow.datasets.clocks import image_files
+from vitalflow.datasets.faults import blaming
 from vitalflow.datasets.labels import reported, without_faults
 from vitalflow.datasets.recording import ImageFolder, Problem, Recording, Scan, Source
 from vitalflow.datasets.sampling import wave_at_times
@@ -35,9 +36,36 @@ _MOTIONS = (
 )
 _KEY_OF_SIGNAL: dict[Signal, str] = {
     "pulse": "waveform",
-    "device_hr": "pulseRate",
+    "device_hr": "pulse_rate",
     "spo2": "o2saturation",
 }
+
+
+class _Values(BaseModel):
+    waveform: float | None = None
+    pulse_rate: float | None = Field(None, alias="pulseRate")
+    o2saturation: float | None = None
+    probe_error: bool | None = Field(None, alias="probeError")
+    searching: bool | None = None
+
+    def reading(self, key: str) -> float:
+        # While it searches for a pulse, the oximeter still shows the wave but holds its numbers.
+        faulty = self.probe_error or (self.searching and key != "waveform")
+        value = getattr(self, key)
+        return np.nan if faulty or value is None else value
+
+
+class _Stamped(BaseModel):
+    time_ns: int = Field(alias="Timestamp", ge=0, lt=2**63)
+
+
+class _Packet(_Stamped):
+    value: _Values = Field(alias="Value")
+
+
+class _Log(BaseModel):
+    images: list[_Stamped] = Field([], alias="/Image", fail_fast=True)
+    packets: list[_Packet] = Field(alias="/FullPackage", fail_fast=True)
 
 
 def scan(roots: Sequence[Path]) -> Scan:
@@ -84,26 +112,29 @@ def _recording(name: str, source: Source, labels: dict[str, Path]) -> Recording:
 
 
 def _read_oximeter(path: Path, frames: Path) -> dict[Signal, Wave]:
+    with open_text(path) as file:
+        text = file.read()
+    with blaming("it is not JSON"):
+        log = json.loads(text)
     try:
-        with open_text(path) as file:
-            log = json.load(file)
-        zero_ns = _first_frame_ns(frames) or int(log["/Image"][0]["Timestamp"])
-        packets = log["/FullPackage"]
-        # Nanoseconds since 1970 do not fit a float until the origin is taken away.
-        times_s = np.array([(int(packet["Timestamp"]) - zero_ns) / 1e9 for packet in packets])
-        columns = {
-            signal: np.array([_reading(packet["Value"], key) for packet in packets])
-            for signal, key in _KEY_OF_SIGNAL.items()
-        }
-    except (
-        ArithmeticError,
-        AttributeError,
-        LookupError,
-        RecursionError,
-        TypeError,
-        ValueError,
-    ) as error:
-        raise BadData(f"it is not PURE's JSON of /Image and /FullPackage: {error!r}") from error
+        parsed = _Log.model_validate(log)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = " ".join(map(str, fault["loc"]))
+        raise BadData(
+            f"it is not PURE's JSON of /Image and /FullPackage: {place}: {fault['msg']}"
+        ) from error
+    zero_ns = _first_frame_ns(frames) or next((image.time_ns for image in parsed.images), None)
+    if zero_ns is None:
+        raise BadData("neither it nor the frames' names tell when the video starts")
+    # Nanoseconds since 1970 do not fit a float until the origin is taken away.
+    times_s = np.array([(packet.time_ns - zero_ns) / 1e9 for packet in parsed.packets])
+    columns = {
+        signal: np.array([packet.value.reading(key) for packet in parsed.packets])
+        for signal, key in _KEY_OF_SIGNAL.items()
+    }
+    if not np.isfinite(columns["pulse"]).any() and not np.isfinite(columns["device_hr"]).any():
+        raise BadData("it holds no pulse wave or rate")
     return {
         signal: wave_at_times(times_s, without_faults(signal, samples))
         for signal, samples in columns.items()
@@ -117,9 +148,3 @@ def _first_frame_ns(frames: Path) -> int | None:
         for image in image_files(frames)[:1]:
             return int(re.findall(r"\d+", image.stem)[-1])
     return None
-
-
-def _reading(value: dict[str, Any], key: str) -> float:
-    # While it searches for a pulse, the oximeter still shows the wave but holds its last numbers.
-    faulty = value.get("probeError") or (value.get("searching") and key != "waveform")
-    return np.nan if faulty else float(value.get(key, np.nan))

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from vitalflow.errors import BadData
+from vitalflow.limits import MAX_SIGNAL_RATE_HZ, MAX_SIGNAL_S, MAX_SIGNAL_SAMPLES, refuse_over
 from vitalflow.signals.series import Wave
 
 # A pause is bridged while it is shorter than a QRS complex or than a few samples.
@@ -22,14 +23,24 @@ def wave_at_times(times_s: np.ndarray, samples: np.ndarray) -> Wave:
     """
     known = np.isfinite(times_s)
     times_s, samples = times_s[known], samples[known]
+    if len(times_s) and (furthest_s := np.abs(times_s).max()) > MAX_SIGNAL_S:
+        raise BadData(
+            f"its timestamps are spread over {furthest_s / 3600:.3g} h from the recording's "
+            f"start; the limit is {MAX_SIGNAL_S // 3600} h"
+        )
     if len(times_s) < 2 or np.ptp(times_s) == 0:
         raise BadData("it has fewer than two distinct timestamps")
     if (backward_s := -np.diff(times_s).min()) > _MAX_BACKWARD_STEP_S:
         raise BadData(f"its clock runs backwards, by {backward_s:.1f} s")
-    times_s, period_s, holes = _spread_batches(np.maximum.accumulate(times_s))
+    times_s = np.maximum.accumulate(times_s)
+    if times_s[-1] == times_s[0]:
+        raise BadData("its clock never runs forwards")
+    times_s, period_s, holes = _spread_batches(times_s)
+    refuse_over(MAX_SIGNAL_RATE_HZ, 1 / period_s, "samples a second", "it")
     steps = (times_s[-1] - times_s[0]) / period_s
     if steps > _MAX_GRID_POINTS_PER_SAMPLE * len(samples):
         raise BadData(f"its {len(samples)} timestamps are spread over {np.ptp(times_s):.0f} s")
+    refuse_over(MAX_SIGNAL_SAMPLES, steps, "samples", "it")
     grid_s = times_s[0] + np.arange(round(steps) + 1) * period_s
     uniform = np.interp(grid_s, times_s, samples)
     for last in holes:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from vitalflow.datasets.labels import reported, without_faults
-from vitalflow.datasets.mat_video import frame_count
 from vitalflow.datasets.matfile import read_vector, variable_shapes
 from vitalflow.datasets.recording import MatVideo, Problem, Recording, Scan
 from vitalflow.datasets.search import Search
@@ -35,9 +34,9 @@ def scan(roots: Sequence[Path]) -> Scan:
     found = []
     for name, files in finds.items():
         video = MatVideo(files["mat"], _FRAME_VARIABLES, _RATE_HZ)
-        with reported(video.path, search.problems):
-            if video.path.stat().st_size < _LABEL_ONLY_BYTES:
-                frame_count(video)
+        if _holds_only_labels(video.path):
+            search.report(video.path, f"holds no frames: it has no {' or '.join(_FRAME_VARIABLES)}")
+        else:
             found.append(Recording("scamps", name, name, {}, {"rgb": video}, files))
     return search.finish(found, "files like P000001.mat")
 
@@ -52,3 +51,13 @@ def read_signals(recording: Recording, problems: list[Problem] | None = None) ->
                     samples = without_faults(signal, read_vector(path, variable))
                     signals[signal] = Wave(samples, _RATE_HZ)
     return signals
+
+
+def _holds_only_labels(path: Path) -> bool:
+    """A damaged file is kept, so that it is counted as an exclusion."""
+    with reported(path, None):
+        if path.stat().st_size < _LABEL_ONLY_BYTES:
+            names = set(map(str.lower, variable_shapes(path)))
+            has_labels = not names.isdisjoint(_SIGNAL_OF_VARIABLE)
+            return has_labels and names.isdisjoint(map(str.lower, _FRAME_VARIABLES))
+    return False

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
+from vitalflow.datasets.contact import contact_signals
 from vitalflow.datasets.duration import duration_s
+from vitalflow.datasets.faults import Inaccessible
 from vitalflow.datasets.recording import Problem, RadarCapture, Recording, Source
-from vitalflow.datasets.registry import reader
-from vitalflow.errors import BadData
+from vitalflow.errors import BadData, UserError
 from vitalflow.names import Sensor, Signal
 from vitalflow.signals.series import Wave
 
@@ -23,16 +24,21 @@ class Survey:
 
 
 def survey(recording: Recording) -> Survey:
+    """Nothing is stored from it, so a file that cannot be opened is only another problem."""
     durations_s, problems = {}, []
     for sensor, source in recording.sources.items():
         try:
             durations_s[sensor] = duration_s(source)
-        except BadData as error:
+        except (BadData, Inaccessible) as error:
             problems.append(_problem(source, error))
-    signals = reader(recording.dataset).read_signals(recording, problems)
+    try:
+        signals = contact_signals(recording, problems)
+    except Inaccessible as error:
+        signals = {}
+        problems.append(Problem(error.path, error.reason))
     return Survey(recording, durations_s, signals, problems)
 
 
-def _problem(source: Source, error: BadData) -> Problem:
+def _problem(source: Source, error: UserError) -> Problem:
     path = source.parts[0] if isinstance(source, RadarCapture) else source.path
     return Problem(path, str(error).replace(str(path), path.name))

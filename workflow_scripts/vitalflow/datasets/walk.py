@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
+from vitalflow.datasets.faults import accessing
 from vitalflow.datasets.recording import Problem
 
 _JUNK = {"__macosx", "thumbs.db", "desktop.ini", "$recycle.bin", "@eadir", "lost+found"}
@@ -53,11 +54,14 @@ def walk(root: Path, problems: list[Problem], frame_folders: str = "align") -> I
     pending: list[tuple[Path, tuple[str, ...]]] = [(root, (os.path.realpath(root),))]
     while pending:
         path, trail = pending.pop()
-        try:
-            entries, holds_frames = _list(path, bool(re.fullmatch(frame_folders, plain_name(path))))
-        except OSError as error:
-            problems.append(Problem(path, f"cannot be listed: {error.strerror}"))
-            continue
+        may_hold_frames = bool(re.fullmatch(frame_folders, plain_name(path)))
+        # Any other fault may pass, and the folder's subjects must not drop out of the splits.
+        with accessing(path):
+            try:
+                entries, holds_frames = _list(path, may_hold_frames)
+            except (FileNotFoundError, NotADirectoryError, PermissionError) as error:
+                problems.append(Problem(path, f"cannot be listed: {error.strerror}"))
+                continue
         files, below = [], []
         for entry in entries:
             child = path / entry.name

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from vitalflow.datasets.faults import Inaccessible, accessing
 from vitalflow.errors import BadData
 from vitalflow.radar.config import RadarConfig
 from vitalflow.radar.settings import IqOrder
@@ -21,7 +22,7 @@ _PART_NAME = re.compile(r"(.*raw_)(\d+)\.bin", re.IGNORECASE)
 def find_parts(path: Path) -> tuple[Path, ...]:
     """All of `<name>_Raw_<k>.bin` from any one of them. A file named otherwise stands alone."""
     if not path.is_file():
-        raise BadData(f"there is no radar capture at {path}")
+        raise Inaccessible(path, "there is no radar capture there")
     named = _PART_NAME.fullmatch(path.name)
     if not named:
         return (path,)
@@ -79,10 +80,8 @@ class Capture:
         _check_numbering(parts)
         self.parts = parts
         self.config = config
-        try:
+        with accessing(parts[0]):
             sizes = [part.stat().st_size for part in parts]
-        except OSError as error:
-            raise BadData(f"cannot read {error.filename}: {error.strerror}") from error
         _check_sizes(parts, sizes)
         self._offsets = [0, *accumulate(sizes)]
         self.frames = self._offsets[-1] // config.frame_bytes
@@ -139,11 +138,8 @@ class Capture:
         for part, begins, ends in zip(self.parts, self._offsets, self._offsets[1:], strict=False):
             low, high = max(start, begins), min(start + size, ends)
             if low < high:
-                try:
-                    with part.open("rb") as file:
-                        mapped = np.memmap(file, np.uint8, "r", low - begins, high - low)
-                except (OSError, ValueError) as error:
-                    raise BadData(f"cannot read {part}: {error}") from error
+                with accessing(part), part.open("rb") as file:
+                    mapped = np.memmap(file, np.uint8, "r", low - begins, high - low)
                 pieces.append(np.asarray(mapped))
         # Past the end of the stream there is nothing, which is not the same as a lost packet.
         if (missing := start + size - self._offsets[-1]) > 0:

@@ -5,12 +5,12 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from vitalflow.datasets.faults import opened
 from vitalflow.errors import BadData
+from vitalflow.limits import MAX_CONFIG_BYTES, MAX_RADAR_FRAME_BYTES
 from vitalflow.storage import write_text
 
 LIGHT_M_PER_S = 299_792_458.0
-_MAX_FILE_BYTES = 1_000_000
-_MAX_FRAME_BYTES = 32 * 2**20
 _MAX_CHIRP_INDEX = 511
 
 # How many numbers follow each command that bears on the raw stream.
@@ -118,17 +118,24 @@ PHYSDRIVE = RadarConfig(
 )
 
 
+def is_radar_config(path: Path) -> bool:
+    """Other programs use the suffix too. One that is damaged, or in UTF-16, still counts."""
+    with opened(path) as file:
+        text = file.read(MAX_CONFIG_BYTES).replace(b"\0", b"").lower()
+    return any(name.encode() in text for name in _COMMANDS)
+
+
 def read_config(path: Path) -> RadarConfig:
+    with opened(path) as file:
+        content = file.read(MAX_CONFIG_BYTES + 1)
     try:
-        if not path.is_file():
-            raise ValueError("there is no such file")
-        if path.stat().st_size > _MAX_FILE_BYTES:
-            raise ValueError("it is over 1 MB, so it is not a .cfg file")
-        commands = _parse(path.read_text(encoding="utf-8-sig", errors="replace"))
+        if len(content) > MAX_CONFIG_BYTES:
+            raise BadData(f"it is over {MAX_CONFIG_BYTES / 1e6:g} MB, so it is not a .cfg file")
+        commands = _parse(content.decode("utf-8-sig", errors="replace"))
         _check_stream_format(commands)
         config = _waveform(commands)
         _check_limits(config)
-    except (OSError, ValueError) as error:
+    except BadData as error:
         raise BadData(f"cannot use the radar configuration {path}: {error}") from error
     return config
 
@@ -164,7 +171,7 @@ def _parse(text: str) -> Commands:
                 fields = []
             if len(fields) not in _FIELD_COUNTS[name] or not all(map(math.isfinite, fields)):
                 count = " or ".join(map(str, _FIELD_COUNTS[name]))
-                raise ValueError(
+                raise BadData(
                     f"line {number}: {name} needs {count} numbers, separated by spaces and "
                     f"with decimal points, but has '{' '.join(words[1:])[:100]}'"
                 )
@@ -175,33 +182,34 @@ def _parse(text: str) -> Commands:
 def _check_stream_format(commands: Commands) -> None:
     last = {name: lines[-1] for name, lines in commands.items()}
     if last.get("dfeDataOutputMode", [1]) != [1]:
-        raise ValueError("dfeDataOutputMode must be 1; subframes are not supported")
+        raise BadData("dfeDataOutputMode must be 1; subframes are not supported")
     if last.get("adcCfg", [2, 1]) not in ([2, 1], [2, 2]):
-        raise ValueError("adcCfg must ask for 16-bit complex samples (adcCfg 2 1)")
+        raise BadData("adcCfg must ask for 16-bit complex samples (adcCfg 2 1)")
     if "adcbufCfg" in last and last["adcbufCfg"][-2] != 1:
-        raise ValueError("adcbufCfg interleaves the receivers, which is not supported")
+        raise BadData("adcbufCfg interleaves the receivers, which is not supported")
     if "lvdsStreamCfg" in last and last["lvdsStreamCfg"][1] != 0:
-        raise ValueError("lvdsStreamCfg puts headers in the stream, which is not supported")
+        raise BadData("lvdsStreamCfg puts headers in the stream, which is not supported")
 
 
 def _waveform(commands: Commands) -> RadarConfig:
     for name in ("channelCfg", "profileCfg", "chirpCfg", "frameCfg"):
         if name not in commands:
-            raise ValueError(f"it has no {name} line (expected a TI .cfg file, as UTF-8 text)")
+            raise BadData(f"it has no {name} line (expected a TI .cfg file, as UTF-8 text)")
     frame = commands["frameCfg"][-1]
     first = _whole("frameCfg's first chirp", frame[0], 0, _MAX_CHIRP_INDEX)
     last = _whole("frameCfg's last chirp", frame[1], first, _MAX_CHIRP_INDEX)
     chirps = []
     for index in range(first, last + 1):
-        defined = [chirp for chirp in commands["chirpCfg"] if chirp[0] <= index <= chirp[1]]
+        latest_first = reversed(commands["chirpCfg"])
+        defined = next((chirp for chirp in latest_first if chirp[0] <= index <= chirp[1]), None)
         if not defined:
-            raise ValueError(f"frameCfg uses chirp {index}, which no chirpCfg line defines")
-        chirps.append(defined[-1])
+            raise BadData(f"frameCfg uses chirp {index}, which no chirpCfg line defines")
+        chirps.append(defined)
     if any(chirp[2:7] != [chirps[0][2], 0, 0, 0, 0] for chirp in chirps):
-        raise ValueError("chirpCfg varies the sweep; all chirps must follow one profile")
+        raise BadData("chirpCfg varies the sweep; all chirps must follow one profile")
     profile = {line[0]: line for line in commands["profileCfg"]}.get(chirps[0][2])
     if profile is None:
-        raise ValueError(f"chirpCfg uses profile {chirps[0][2]:g}, which no profileCfg defines")
+        raise BadData(f"chirpCfg uses profile {chirps[0][2]:g}, which no profileCfg defines")
     return RadarConfig(
         start_ghz=profile[1],
         idle_us=profile[2],
@@ -219,13 +227,13 @@ def _waveform(commands: Commands) -> RadarConfig:
 
 def _whole(name: str, value: float, least: int, most: int) -> int:
     if not (value.is_integer() and least <= value <= most):
-        raise ValueError(f"{name} is {value:g}; expected a whole number from {least} to {most}")
+        raise BadData(f"{name} is {value:g}; expected a whole number from {least} to {most}")
     return int(value)
 
 
 def _check_within(name: str, value: float, least: float, most: float) -> None:
     if not least <= value <= most:
-        raise ValueError(f"{name} is {value:g}; expected {least:g} to {most:g}")
+        raise BadData(f"{name} is {value:g}; expected {least:g} to {most:g}")
 
 
 def _check_limits(config: RadarConfig) -> None:
@@ -238,6 +246,6 @@ def _check_limits(config: RadarConfig) -> None:
     _check_within("frameCfg's period in ms", config.frame_period_ms, 1, 2000)
     _check_within("the share of a frame that its chirps take", config.active_share, 0, 1)
     _check_within("the range resolution in m", config.range_bin_m, 0.01, 2)
-    _check_within("the size of a frame in bytes", config.frame_bytes, 0, _MAX_FRAME_BYTES)
+    _check_within("the size of a frame in bytes", config.frame_bytes, 0, MAX_RADAR_FRAME_BYTES)
     if config.samples % 2:
-        raise ValueError("profileCfg's sample count must be even, as samples are stored in pairs")
+        raise BadData("profileCfg's sample count must be even, as samples are stored in pairs")

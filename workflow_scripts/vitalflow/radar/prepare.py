@@ -7,17 +7,22 @@ from tempfile import TemporaryFile
 
 import numpy as np
 
+from vitalflow.datasets.matfile import find_variable, read_variable
 from vitalflow.datasets.recording import RadarCapture, RadarClip
-from vitalflow.errors import BadData
+from vitalflow.errors import BadData, UserError
+from vitalflow.limits import (
+    MAX_MAT_VALUES,
+    MAX_RADAR_FRAMES,
+    MAX_RADAR_S,
+    check_duration,
+    refuse_over,
+)
 from vitalflow.prepared import write_about
 from vitalflow.radar.capture import Capture
 from vitalflow.radar.config import PHYSDRIVE, RadarConfig, read_config
 from vitalflow.radar.cube import CubeBuilder
 from vitalflow.radar.settings import RadarSettings
 from vitalflow.radar.transform import CUBE_SHAPE, searched_range_bins
-
-# Twelve hours at 20 Hz, which is a cube of 7 GB.
-MAX_FRAMES = 864_000
 
 
 def prepare_radar(
@@ -37,17 +42,25 @@ def prepare_radar(
         _prepare_capture(source, folder, settings, progress)
 
 
-def _prepare_clip(path: Path, folder: Path) -> None:
-    from vitalflow.datasets.matfile import read_variable
-
-    planes = read_variable(path, "mmwave")
-    if planes.shape[1:] != (2, *CUBE_SHAPE) or planes.dtype.kind not in "fiu":
+def clip_frames(path: Path) -> int:
+    """From the header alone."""
+    _, shape = find_variable(path, "mmwave")
+    if shape[1:] != (2, *CUBE_SHAPE) or not shape[0]:
         raise BadData(
-            f"{path} holds {planes.dtype} values of shape {planes.shape}; expected real numbers "
+            f"{path} holds values of shape {shape}; expected real numbers "
             "as (frames, real and imaginary 2, Doppler 8, angle 16, range 8)"
         )
+    refuse_over(MAX_MAT_VALUES, math.prod(shape), "values in one variable", path)
+    return shape[0]
+
+
+def _prepare_clip(path: Path, folder: Path) -> None:
+    clip_frames(path)
+    planes = read_variable(path, "mmwave")
+    if planes.dtype.kind not in "fiu":
+        raise BadData(f"{path} holds {planes.dtype} values; expected real numbers")
     # What float32 cannot hold becomes infinite, and so not valid.
-    with np.errstate(over="ignore"):
+    with np.errstate(over="ignore", invalid="ignore"):
         values = np.moveaxis(planes, 1, -1).astype(np.float32, order="C")
     cells = (1, 2, 3, 4)
     valid = np.isfinite(values).all(axis=cells) & (values != 0).any(axis=cells)
@@ -64,15 +77,9 @@ def _prepare_capture(
     settings: RadarSettings,
     progress: Callable[[int, int], None] | None,
 ) -> None:
-    config_path = settings.config or source.config
-    config = read_config(config_path) if config_path else PHYSDRIVE
-    if settings.cube == "physdrive" and config.loops == 1:
-        raise BadData(
-            f"{config_path} has one loop a frame, of which the physdrive cube would leave "
-            "nothing; use the phase cube"
-        )
+    config = _waveform(source, settings)
     capture = Capture(source.parts, config)
-    wanted, held = _spans(source, capture)
+    wanted, held = frame_spans(source, capture)
     iq_order = settings.iq_order
     if iq_order == "auto":
         iq_order = capture.find_iq_order(held, searched_range_bins(config))
@@ -106,7 +113,24 @@ def _prepare_capture(
     )
 
 
-def _spans(source: RadarCapture, capture: Capture) -> tuple[range, range]:
+def _waveform(source: RadarCapture, settings: RadarSettings) -> RadarConfig:
+    """A mistake in the settings stops the job: the recording is not at fault."""
+    path = settings.config or source.config
+    try:
+        config = read_config(path) if path else PHYSDRIVE
+    except BadData as error:
+        if settings.config:
+            raise UserError(str(error)) from error
+        raise
+    if settings.cube == "physdrive" and config.loops == 1:
+        raise UserError(
+            f"{path} has one loop a frame, of which the physdrive cube would leave "
+            "nothing; use the phase cube"
+        )
+    return config
+
+
+def frame_spans(source: RadarCapture, capture: Capture) -> tuple[range, range]:
     """The recording's frames, counted along the stream, and those of them that it holds."""
     rate_hz = capture.config.rate_hz
     first = round(source.start_s * rate_hz)
@@ -119,11 +143,12 @@ def _spans(source: RadarCapture, capture: Capture) -> tuple[range, range]:
             f"{source.parts[0]} lasts {capture.frames / rate_hz:.1f} s, so it holds nothing "
             f"from {first / rate_hz:.1f} s to {stop / rate_hz:.1f} s"
         )
-    if stop - first > MAX_FRAMES:
+    if stop - first > MAX_RADAR_FRAMES:
         raise BadData(
             f"{source.parts[0]} would give {stop - first:,} frames, over the limit of "
-            f"{MAX_FRAMES:,}; is the radar configuration the right one?"
+            f"{MAX_RADAR_FRAMES:,}; is the radar configuration the right one?"
         )
+    check_duration(source.parts[0], (stop - first) / rate_hz, MAX_RADAR_S)
     return range(first, stop), held
 
 

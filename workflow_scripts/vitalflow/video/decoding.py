@@ -1,5 +1,6 @@
 """Frames in order, each with its time, from any kind of source."""
 
+from collections import deque
 from collections.abc import Generator
 from dataclasses import dataclass, field
 from functools import cache
@@ -10,8 +11,10 @@ import numpy as np
 from av.video.reformatter import ColorRange, VideoReformatter
 
 from vitalflow.datasets import clocks, mat_video
+from vitalflow.datasets.images import read_frame
 from vitalflow.datasets.recording import ImageFolder, MatVideo, VideoFile
-from vitalflow.errors import BadData, UserError
+from vitalflow.errors import UserError
+from vitalflow.limits import check_frame_size
 from vitalflow.video.frame import Frame
 from vitalflow.video.settings import VideoSettings
 
@@ -46,7 +49,7 @@ def open_footage(source: VideoSource, settings: VideoSettings) -> Footage:
     stamped_s, is_key = clocks.container_stamps(source.path)
     times_s = clocks.video_times_s(source, stamped_s)
     if settings.decoder == "decord":
-        frames = _decode_with_decord(source.path, times_s)
+        frames = _decode_with_decord(source.path, stamped_s, times_s)
     else:
         frames = _decode_with_pyav(source.path, stamped_s, times_s)
     return Footage(times_s, frames, key_times_s=times_s[is_key[: len(times_s)]])
@@ -65,7 +68,7 @@ def _decode_with_pyav(path: Path, stamped_s: np.ndarray, times_s: np.ndarray) ->
             if not latest < index < len(times_s):
                 continue
             latest = index
-            clocks.check_frame_size(path, decoded.width, decoded.height)
+            check_frame_size(path, decoded.width, decoded.height)
             yield _frame_of(decoded, float(times_s[index]), converter)
 
 
@@ -96,7 +99,7 @@ def _yuv_to_rgb(colour_space: int, full_range: bool, bits: int) -> np.ndarray:
     return np.column_stack([matrix / 2 ** (bits - 8), -matrix @ (black, 128, 128)])
 
 
-def _decode_with_decord(path: Path, times_s: np.ndarray) -> Frames:
+def _decode_with_decord(path: Path, stamped_s: np.ndarray, times_s: np.ndarray) -> Frames:
     try:
         import decord
     except ImportError as error:
@@ -107,21 +110,11 @@ def _decode_with_decord(path: Path, times_s: np.ndarray) -> Frames:
             # decord turns the picture upright itself.
             yield Frame.of_pixels(float(time_s), reader.next().asnumpy())
     except (decord.DECORDError, RuntimeError, StopIteration) as error:
-        raise BadData(f"decord cannot decode {path}; try the pyav decoder") from error
+        # The file is at fault only if PyAV fails too. decord lacks some codecs, such as AV1.
+        deque(_decode_with_pyav(path, stamped_s, times_s), maxlen=0)
+        raise UserError(f"decord cannot decode {path}; use the pyav decoder") from error
 
 
 def _read_images(folder: Path, times_s: np.ndarray) -> Frames:
-    from PIL import Image, ImageOps
-
     for path, time_s in zip(clocks.image_files(folder), times_s, strict=True):
-        try:
-            with Image.open(path, formats=["PNG", "JPEG", "BMP", "TIFF", "PPM", "WEBP"]) as image:
-                clocks.check_frame_size(path, *image.size)
-                ImageOps.exif_transpose(image, in_place=True)
-                if image.mode.startswith("I"):
-                    pixels = np.asarray(image).astype(np.uint16)
-                else:
-                    pixels = np.asarray(image if image.mode == "L" else image.convert("RGB"))
-        except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-            raise BadData(f"{path} is not a readable image ({error})") from error
-        yield Frame.of_pixels(float(time_s), pixels)
+        yield Frame.of_pixels(float(time_s), read_frame(path))

@@ -12,7 +12,8 @@ from vitalflow.datasets.search import Finds, Search
 from vitalflow.datasets.text_table import open_text
 from vitalflow.datasets.walk import Folder, is_junk, plain_name
 from vitalflow.errors import BadData
-from vitalflow.radar.config import PHYSDRIVE, read_config
+from vitalflow.limits import MAX_CONFIG_BYTES
+from vitalflow.radar.config import PHYSDRIVE, is_radar_config, read_config
 
 _CAPTURE_FILE = re.compile(r"(.+)_raw_(?:([0-9]+)\.bin|logfile\.csv)")
 # The log's times are whole seconds, and the recorder starts and stops apart from the radar.
@@ -95,11 +96,9 @@ def _config_above(part: Path, roots: list[Path]) -> Path | None:
     """The nearest radar .cfg, looking as far up as the root or the folder of drivers."""
     for folder in part.parents:
         configs = {
-            tuple(text.split()): path
+            tuple(_lower_text(path).split()): path
             for path in sorted(folder.glob("*.[cC][fF][gG]"), reverse=True)
-            if path.is_file()
-            and not is_junk(path.name)
-            and "profilecfg" in (text := _lower_text(path))
+            if path.is_file() and not is_junk(path.name) and is_radar_config(path)
         }
         if len(configs) > 1:
             listed = ", ".join(sorted(path.name for path in configs.values()))
@@ -114,4 +113,4 @@ def _config_above(part: Path, roots: list[Path]) -> Path | None:
 
 def _lower_text(path: Path) -> str:
     with open_text(path) as file:
-        return file.read().lower()
+        return file.read(MAX_CONFIG_BYTES).lower()

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.radar.targets import SMALL, echo, prepared, save, stream
+from vitalflow.datasets.faults import Inaccessible
 from vitalflow.datasets.recording import RadarCapture
 from vitalflow.errors import BadData
 from vitalflow.radar.capture import find_parts, to_complex, to_stream
@@ -34,7 +35,7 @@ def test_a_missing_part_is_refused(tmp_path, lost):
     source.parts[lost].unlink()
     with pytest.raises(BadData, match=f"adc_data_Raw_{lost}.bin is missing"):
         find_parts(source.parts[2])
-    with pytest.raises(BadData, match=f"adc_data_Raw_{lost}.bin"):
+    with pytest.raises(Inaccessible, match=f"adc_data_Raw_{lost}.bin"):
         prepared(source, tmp_path / "out")
     with pytest.raises(BadData, match="is missing"):
         prepared(RadarCapture(source.parts[2:], source.config), tmp_path / "out")

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from vitalflow.datasets.faults import Inaccessible
 from vitalflow.errors import BadData
 from vitalflow.radar.config import PHYSDRIVE, read_config, write_config
 
@@ -96,7 +97,7 @@ def test_names_what_is_wrong(tmp_path, old, new, cause):
 
 
 def test_missing_file(tmp_path):
-    with pytest.raises(BadData, match="no such file"):
+    with pytest.raises(Inaccessible, match="No such file"):
         read_config(tmp_path / "none.cfg")
 
 

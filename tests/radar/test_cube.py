@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from benchmarks.measuring import peak_memory_mb
 from benchmarks.radar import plain_spectra, repeated
 from tests.radar.targets import SMALL, echo, prepared, save, stream
-from vitalflow.errors import BadData
+from vitalflow.errors import BadData, UserError
 from vitalflow.radar.config import PHYSDRIVE
 from vitalflow.radar.prepare import prepare_radar
 from vitalflow.radar.settings import RadarSettings
@@ -60,8 +60,9 @@ def test_other_waveforms(tmp_path, changes, raised):
 
 def test_one_loop_cannot_give_the_physdrive_cube(tmp_path):
     config = replace(SMALL, loops=1)
-    with pytest.raises(BadData, match="one loop"):
+    with pytest.raises(UserError, match="one loop") as refusal:
         prepared(save(tmp_path, config, stream(echo(config, 3, 1))), tmp_path, cube="physdrive")
+    assert not isinstance(refusal.value, BadData)
 
 
 @pytest.fixture(scope="module")

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from tests.video.footage import encode
 from vitalflow.datasets.clocks import frame_times_s, image_files
+from vitalflow.datasets.faults import Inaccessible
 from vitalflow.datasets.recording import ImageFolder, VideoFile
 from vitalflow.errors import BadData
 from vitalflow.simulation.video_files import write_video
@@ -110,8 +111,10 @@ def test_a_truncated_file_is_refused(tmp_path, name, muxing):
 
 
 def test_what_is_no_video_is_refused(tmp_path):
-    for path in (touch(tmp_path, "empty.mp4") / "empty.mp4", tmp_path / "absent.mp4", tmp_path):
-        with pytest.raises(BadData):
+    with pytest.raises(BadData):
+        frame_times_s(VideoFile(touch(tmp_path, "empty.mp4") / "empty.mp4"))
+    for path in (tmp_path / "absent.mp4", tmp_path):
+        with pytest.raises(Inaccessible):
             frame_times_s(VideoFile(path))
     with pytest.raises(BadData, match="fewer than two"):
         frame_times_s(ImageFolder(tmp_path))

@@ -30,14 +30,14 @@ def scan(roots: Sequence[Path]) -> Scan:
     for folder in search.folders():
         for file in folder.files:
             if match := re.fullmatch(r"(p[0-9]{6})\.mat", plain_name(file)):
-                finds.add(match[1].upper(), "mat", file)
+                finds.add(match[1].upper(), "labels" if _holds_only_labels(file) else "mat", file)
     found = []
     for name, files in finds.items():
-        video = MatVideo(files["mat"], _FRAME_VARIABLES, _RATE_HZ)
-        if _holds_only_labels(video.path):
-            search.report(video.path, f"holds no frames: it has no {' or '.join(_FRAME_VARIABLES)}")
+        if path := files.get("mat"):
+            video = MatVideo(path, _FRAME_VARIABLES, _RATE_HZ)
+            found.append(Recording("scamps", name, name, {}, {"rgb": video}, {"mat": path}))
         else:
-            found.append(Recording("scamps", name, name, {}, {"rgb": video}, files))
+            search.report(files["labels"], "holds no frames: it has no RawFrames or Xsub")
     return search.finish(found, "files like P000001.mat")
 
 

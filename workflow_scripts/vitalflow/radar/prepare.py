@@ -45,11 +45,13 @@ def prepare_radar(
 def clip_frames(path: Path) -> int:
     """From the header alone."""
     _, shape = find_variable(path, "mmwave")
-    if shape[1:] != (2, *CUBE_SHAPE) or not shape[0]:
+    if shape[1:] != (2, *CUBE_SHAPE):
         raise BadData(
             f"{path} holds values of shape {shape}; expected real numbers "
             "as (frames, real and imaginary 2, Doppler 8, angle 16, range 8)"
         )
+    if not shape[0]:
+        raise BadData(f"{path} has no frames")
     refuse_over(MAX_MAT_VALUES, math.prod(shape), "values in one variable", path)
     return shape[0]
 

@@ -1,9 +1,6 @@
 from vitalflow.experiment.workflow import Steps
 
-steps = Steps(config)
-
-# A step's progress and errors go both to the terminal and to its log.
-RUN_STEP = "{params.command} 2>&1 | tee {log:q} >&2"
+steps = Steps(config, workflow)
 
 
 wildcard_constraints:
@@ -27,8 +24,8 @@ wildcard_constraints:
     seed=r"\d+",
 
 
+# The first rule is the default target. `default_target` would also claim an importer's.
 rule default:
-    default_target: True
     input:
         steps.table_files("table2"),
 
@@ -36,6 +33,7 @@ rule default:
 include: "rules/data.smk"
 include: "rules/methods.smk"
 include: "rules/scoring.smk"
+include: "rules/studies.smk"
 include: "rules/reporting.smk"
 include: "rules/targets.smk"
 
@@ -45,4 +43,4 @@ onstart:
 
 
 onsuccess:
-    steps.show(workflow.dag_settings.targets or ["table2"])
+    steps.show()

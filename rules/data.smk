@@ -5,11 +5,14 @@ rule simulate:
         directory(steps.output("simulate")),
     log:
         steps.log("simulate"),
+    conda:
+        steps.conda
+    resources:
+        **steps.resources("simulate"),
     params:
-        fingerprint=steps.fingerprint("simulate"),
-        command=steps.command("simulate"),
+        **steps.params("simulate"),
     shell:
-        RUN_STEP
+        steps.shell
 
 
 rule prepare_video:
@@ -19,11 +22,14 @@ rule prepare_video:
         directory(steps.output("prepare_video")),
     log:
         steps.log("prepare_video"),
+    conda:
+        steps.conda
+    resources:
+        **steps.resources("prepare_video"),
     params:
-        fingerprint=steps.fingerprint("prepare_video"),
-        command=steps.command("prepare_video"),
+        **steps.params("prepare_video"),
     shell:
-        RUN_STEP
+        steps.shell
 
 
 rule prepare_radar:
@@ -33,11 +39,14 @@ rule prepare_radar:
         directory(steps.output("prepare_radar")),
     log:
         steps.log("prepare_radar"),
+    conda:
+        steps.conda
+    resources:
+        **steps.resources("prepare_radar"),
     params:
-        fingerprint=steps.fingerprint("prepare_radar"),
-        command=steps.command("prepare_radar"),
+        **steps.params("prepare_radar"),
     shell:
-        RUN_STEP
+        steps.shell
 
 
 rule stmap:
@@ -47,11 +56,14 @@ rule stmap:
         directory(steps.output("stmap")),
     log:
         steps.log("stmap"),
+    conda:
+        steps.conda
+    resources:
+        **steps.resources("stmap"),
     params:
-        fingerprint=steps.fingerprint("stmap"),
-        command=steps.command("stmap"),
+        **steps.params("stmap"),
     shell:
-        RUN_STEP
+        steps.shell
 
 
 rule reference:
@@ -61,11 +73,33 @@ rule reference:
         steps.output("reference"),
     log:
         steps.log("reference"),
+    conda:
+        steps.conda
+    resources:
+        **steps.resources("reference"),
     params:
-        fingerprint=steps.fingerprint("reference"),
-        command=steps.command("reference"),
+        **steps.params("reference"),
     shell:
-        RUN_STEP
+        steps.shell
+
+
+rule check_exclusions:
+    input:
+        steps.inputs("check_exclusions"),
+    output:
+        steps.output("check_exclusions"),
+    log:
+        steps.log("check_exclusions"),
+    retries: 0
+    localrule: True
+    conda:
+        steps.conda
+    resources:
+        **steps.resources("check_exclusions"),
+    params:
+        **steps.params("check_exclusions"),
+    shell:
+        steps.shell
 
 
 rule split:
@@ -76,16 +110,19 @@ rule split:
     log:
         steps.log("split"),
     localrule: True
+    conda:
+        steps.conda
+    resources:
+        **steps.resources("split"),
     params:
-        fingerprint=steps.fingerprint("split"),
-        command=steps.command("split"),
+        **steps.params("split"),
     shell:
-        RUN_STEP
+        steps.shell
 
 
 rule bundle:
     input:
-        steps.bundles.members,
+        steps.bundle_members,
     output:
         touch(steps.output("bundle")),
     localrule: True

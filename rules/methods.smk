@@ -7,11 +7,14 @@ rule download:
     log:
         steps.log("download"),
     localrule: True
+    conda:
+        steps.conda
+    resources:
+        **steps.resources("download"),
     params:
-        fingerprint=steps.fingerprint("download"),
-        command=steps.command("download"),
+        **steps.params("download"),
     shell:
-        RUN_STEP
+        steps.shell
 
 
 rule import_weights:
@@ -21,28 +24,36 @@ rule import_weights:
         steps.output("import_weights"),
     log:
         steps.log("import_weights"),
+    localrule: True
+    conda:
+        steps.conda
+    resources:
+        **steps.resources("import_weights"),
     params:
-        fingerprint=steps.fingerprint("import_weights"),
-        command=steps.command("import_weights"),
+        **steps.params("import_weights"),
     shell:
-        RUN_STEP
+        steps.shell
 
 
+# `update` keeps a checkpoint until its successor is whole, and lets a job that was submitted twice
+# find the first one's work.
 rule train:
     input:
         steps.inputs("train"),
     output:
-        multiext(
-            steps.output("train").removesuffix(".safetensors"), ".safetensors", ".curve.parquet"
-        ),
+        update(steps.output("train")),
+        update(steps.output("train").replace(".safetensors", ".curve.parquet")),
     log:
         steps.log("train"),
+    conda:
+        steps.conda
     threads: steps.settings.compute.threads
+    resources:
+        **steps.resources("train"),
     params:
-        fingerprint=steps.fingerprint("train"),
-        command=steps.command("train"),
+        **steps.params("train"),
     shell:
-        RUN_STEP
+        steps.shell
 
 
 rule predict:
@@ -52,12 +63,15 @@ rule predict:
         steps.output("predict"),
     log:
         steps.log("predict"),
+    conda:
+        steps.conda
     threads: steps.settings.compute.threads
+    resources:
+        **steps.resources("predict"),
     params:
-        fingerprint=steps.fingerprint("predict"),
-        command=steps.command("predict"),
+        **steps.params("predict"),
     shell:
-        RUN_STEP
+        steps.shell
 
 
 rule embed:
@@ -67,12 +81,15 @@ rule embed:
         steps.output("embed"),
     log:
         steps.log("embed"),
+    conda:
+        steps.conda
     threads: steps.settings.compute.threads
+    resources:
+        **steps.resources("embed"),
     params:
-        fingerprint=steps.fingerprint("embed"),
-        command=steps.command("embed"),
+        **steps.params("embed"),
     shell:
-        RUN_STEP
+        steps.shell
 
 
 rule apply:
@@ -82,8 +99,11 @@ rule apply:
         steps.output("apply"),
     log:
         steps.log("apply"),
+    conda:
+        steps.conda
+    resources:
+        **steps.resources("apply"),
     params:
-        fingerprint=steps.fingerprint("apply"),
-        command=steps.command("apply"),
+        **steps.params("apply"),
     shell:
-        RUN_STEP
+        steps.shell

@@ -6,11 +6,14 @@ rule table:
     log:
         steps.log("table"),
     localrule: True
+    conda:
+        steps.conda
+    resources:
+        **steps.resources("table"),
     params:
-        fingerprint=steps.fingerprint("table"),
-        command=steps.command("table"),
+        **steps.params("table"),
     shell:
-        RUN_STEP
+        steps.shell
 
 
 rule figure:
@@ -21,11 +24,14 @@ rule figure:
     log:
         steps.log("figure"),
     localrule: True
+    conda:
+        steps.conda
+    resources:
+        **steps.resources("figure"),
     params:
-        fingerprint=steps.fingerprint("figure"),
-        command=steps.command("figure"),
+        **steps.params("figure"),
     shell:
-        RUN_STEP
+        steps.shell
 
 
 rule contact_sheet:
@@ -35,11 +41,14 @@ rule contact_sheet:
         steps.output("contact_sheet"),
     log:
         steps.log("contact_sheet"),
+    conda:
+        steps.conda
+    resources:
+        **steps.resources("contact_sheet"),
     params:
-        fingerprint=steps.fingerprint("contact_sheet"),
-        command=steps.command("contact_sheet"),
+        **steps.params("contact_sheet"),
     shell:
-        RUN_STEP
+        steps.shell
 
 
 rule write_report:
@@ -50,8 +59,11 @@ rule write_report:
     log:
         steps.log("report"),
     localrule: True
+    conda:
+        steps.conda
+    resources:
+        **steps.resources("report"),
     params:
-        fingerprint=steps.fingerprint("report"),
-        command=steps.command("report"),
+        **steps.params("report"),
     shell:
-        RUN_STEP
+        steps.shell

@@ -5,11 +5,15 @@ rule windows:
         steps.output("windows"),
     log:
         steps.log("windows"),
+    localrule: True
+    conda:
+        steps.conda
+    resources:
+        **steps.resources("windows"),
     params:
-        fingerprint=steps.fingerprint("windows"),
-        command=steps.command("windows"),
+        **steps.params("windows"),
     shell:
-        RUN_STEP
+        steps.shell
 
 
 rule score:
@@ -19,11 +23,15 @@ rule score:
         steps.output("score"),
     log:
         steps.log("score"),
+    localrule: True
+    conda:
+        steps.conda
+    resources:
+        **steps.resources("score"),
     params:
-        fingerprint=steps.fingerprint("score"),
-        command=steps.command("score"),
+        **steps.params("score"),
     shell:
-        RUN_STEP
+        steps.shell
 
 
 rule audit:
@@ -33,11 +41,14 @@ rule audit:
         steps.output("audit"),
     log:
         steps.log("audit"),
+    conda:
+        steps.conda
+    resources:
+        **steps.resources("audit"),
     params:
-        fingerprint=steps.fingerprint("audit"),
-        command=steps.command("audit"),
+        **steps.params("audit"),
     shell:
-        RUN_STEP
+        steps.shell
 
 
 rule census:
@@ -47,11 +58,14 @@ rule census:
         steps.output("census"),
     log:
         steps.log("census"),
+    conda:
+        steps.conda
+    resources:
+        **steps.resources("census"),
     params:
-        fingerprint=steps.fingerprint("census"),
-        command=steps.command("census"),
+        **steps.params("census"),
     shell:
-        RUN_STEP
+        steps.shell
 
 
 rule cost:
@@ -61,9 +75,12 @@ rule cost:
         steps.output("cost"),
     log:
         steps.log("cost"),
+    conda:
+        steps.conda
     threads: steps.settings.compute.threads
+    resources:
+        **steps.resources("cost"),
     params:
-        fingerprint=steps.fingerprint("cost"),
-        command=steps.command("cost"),
+        **steps.params("cost"),
     shell:
-        RUN_STEP
+        steps.shell

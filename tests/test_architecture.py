@@ -26,8 +26,8 @@ def test_imports_point_one_way():
 
 def test_planning_imports_no_heavy_library(tmp_path):
     script = (
-        "import sys; from vitalflow.experiment.workflow import Steps;"
-        "Steps({}).plan.report().fingerprint;"
+        "import sys; from vitalflow.experiment.workflow import Experiment, Plan;"
+        "Plan(Experiment.from_config({})).report().fingerprint;"
         "print(*{'torch', 'pandas', 'scipy', 'cv2', 'mediapipe', 'neurokit2'} & sys.modules.keys())"
     )
     result = subprocess.run(

@@ -1,7 +1,8 @@
 # Snakemake lets this file override --profile, so resources and retries stay out of it.
-rerun-incomplete: true
 keep-going: true
 scheduler: greedy
 quiet: [rules, host, reason]
-# Fingerprints already cover a job's code and its list of inputs.
-rerun-triggers: [mtime, params]
+# Outputs appear whole or not at all, and each finished job records its fingerprint. That decides
+# what reruns, so work that a job finished after its run was killed is kept.
+ignore-incomplete: true
+rerun-triggers: [mtime]

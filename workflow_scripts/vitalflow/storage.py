@@ -1,7 +1,9 @@
 """Atomic writes, and Parquet files that say which format and job made them."""
 
+import glob
 import json
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,14 +20,31 @@ _METADATA_KEY = b"vitalflow"
 
 @contextmanager
 def atomic_path(path: Path) -> Iterator[Path]:
-    """A temporary name that replaces `path` only if the block finishes."""
+    """A temporary name for a file or a new folder, which becomes `path` if the block finishes."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         yield partial
+        # Otherwise a machine that loses power could keep the name without the content.
+        for file in filter(Path.is_file, [partial, *partial.rglob("*")]):
+            with file.open("rb") as stream:
+                os.fsync(stream.fileno())
         partial.replace(path)
     finally:
-        partial.unlink(missing_ok=True)
+        remove(partial)
+
+
+def remove_partials(path: Path) -> None:
+    """What killed writers of `path` have left. Only one who holds its lock may call this."""
+    for partial in path.parent.glob(f".{glob.escape(path.name)}.*.partial"):
+        remove(partial)
+
+
+def remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
 
 
 def write_text(path: Path, text: str) -> None:

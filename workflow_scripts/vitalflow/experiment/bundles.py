@@ -4,7 +4,6 @@ Snakemake plans slowly per input, and hundreds of runs each read the same hundre
 """
 
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 from vitalflow.experiment.fingerprints import digest
@@ -24,7 +23,7 @@ class Bundles:
             if "subject" in job.wildcards:
                 groups.setdefault((job.step, job.wildcards["dataset"]), []).append(job)
             else:
-                alone.append(job.output.as_posix())
+                alone.append(self._paths.name(job.output))
         return alone + [self._marker(tuple(jobs)) for jobs in groups.values()]
 
     def members(self, wildcards: Any) -> list[str]:
@@ -32,13 +31,13 @@ class Bundles:
 
     def _marker(self, jobs: tuple[Job, ...]) -> str:
         if len(jobs) == 1:
-            return jobs[0].output.as_posix()
+            return self._paths.name(jobs[0].output)
         if jobs not in self._markers:
-            members = [job.output.as_posix() for job in jobs]
+            members = [self._paths.name(job.output) for job in jobs]
             name = digest(members)[:16]
             marker = self._paths.output("bundle", bundle=name)
             # A marker must not vouch for a member that has since been deleted.
-            if marker.exists() and not all(Path(member).exists() for member in members):
+            if marker.exists() and not all(job.output.exists() for job in jobs):
                 marker.unlink()
-            self._members[name], self._markers[jobs] = members, marker.as_posix()
+            self._members[name], self._markers[jobs] = members, self._paths.name(marker)
         return self._markers[jobs]

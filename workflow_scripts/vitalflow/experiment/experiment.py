@@ -39,9 +39,11 @@ class Experiment(BaseModel):
     inventories: dict[str, Inventory]
     # The content of files that the settings name.
     file_digests: dict[Path, str]
+    # The folder that an importing workflow puts `results/` in.
+    prefix: str = ""
 
     @classmethod
-    def from_config(cls, config: Mapping[str, Any]) -> Self:
+    def from_config(cls, config: Mapping[str, Any], prefix: str = "") -> Self:
         settings = load_settings(config)
         recipes = load_recipes(settings.reduced, settings.recipes, settings.method_files)
         tables = load_tables(settings)
@@ -57,6 +59,7 @@ class Experiment(BaseModel):
             tables=tables,
             inventories=_take_inventories(settings),
             file_digests=content_digests(files, HASH_CACHE),
+            prefix=prefix,
         )
 
     @classmethod
@@ -72,7 +75,7 @@ class Experiment(BaseModel):
 
     @cached_property
     def paths(self) -> Paths:
-        return Paths(self.settings.experiment)
+        return Paths(self.settings.experiment, self.prefix)
 
     @property
     def simulated(self) -> bool:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 RESULTS = Path("results")
 HASH_CACHE = RESULTS / ".cache" / "content.json"
+CARD_LOCKS = RESULTS / ".cache" / "cards"
 
 _RUN = "{method}/{variant}/{modality}/{train_set}"
 _PATTERNS = {
@@ -12,6 +13,7 @@ _PATTERNS = {
     "prepare_radar": "prepared/{dataset}/mmwave/{subject}",
     "stmap": "stmaps/{stmap}/{dataset}/{camera}/{subject}",
     "reference": "references/{dataset}/{medium}/{subject}.parquet",
+    "check_exclusions": "prepared/{dataset}/{modality}.json",
     "split": "splits/{dataset}/{division}{seed}.json",
     "bundle": ".bundles/{bundle}",
     "download": "weights/imagenet/resnet18.safetensors",
@@ -30,6 +32,8 @@ _PATTERNS = {
     "report": "report.html",
     "table": "tables/{table}.parquet",
 }
+# These write a folder, and the others a file.
+FOLDER_STEPS = ("simulate", "prepare_video", "prepare_radar", "stmap")
 HIBA_FIGURES = [f"hiba_figure{number}" for number in (1, 3, 4, 5, 7, 8)]
 FIGURES = ["figure2", "figure3", *HIBA_FIGURES]
 _GROUPS = ["default", "paper", "everything", "hiba_figures", "contact_sheets"]
@@ -37,22 +41,40 @@ RESERVED_NAMES = {*_PATTERNS, *FIGURES, *_GROUPS, "write_report"}
 
 
 class Paths:
-    def __init__(self, experiment: str) -> None:
-        self.root = RESULTS / experiment
+    """A workflow that imports this one may give a `prefix`. Snakemake adds it to patterns and
+    names itself, so only paths have it."""
+
+    def __init__(self, experiment: str, prefix: str = "") -> None:
+        self._prefix = Path(prefix)
+        self._named_root = (RESULTS / experiment).as_posix()
+        self.root = self._prefix / self._named_root
 
     def pattern(self, step: str) -> str:
-        return f"{self.root.as_posix()}/{_PATTERNS[step]}"
+        return f"{self._named_root}/{_PATTERNS[step]}"
 
     def log_pattern(self, step: str) -> str:
-        return f"{self.root.as_posix()}/logs/{_PATTERNS[step].partition('.')[0]}.log"
+        return f"{self._named_root}/logs/{_PATTERNS[step].partition('.')[0]}.log"
+
+    def name(self, path: Path) -> str:
+        return path.as_posix().removeprefix(f"{self._prefix.as_posix()}/")
 
     def output(self, step: str, **wildcards: object) -> Path:
-        return Path(self.pattern(step).format(**wildcards))
+        return Path(self._prefix, self.pattern(step).format(**wildcards))
 
     def beside_table(self, folder: str, table: str) -> Path:
         """A table's `exclusions` or `comparisons`."""
         return self.root / folder / f"{table}.csv"
 
     def record(self, output: Path) -> Path:
-        """Holds the fingerprint of the job that last made `output`."""
-        return self.root / ".fingerprints" / output.relative_to(self.root)
+        """Holds the fingerprint, time and memory of the job that made `output`."""
+        return self._of_job(output, "json")
+
+    def lock(self, output: Path) -> Path:
+        return self._of_job(output, "lock")
+
+    def unfinished(self, output: Path) -> Path:
+        """Where a job keeps its state between attempts. Snakemake would delete an output."""
+        return self._of_job(output, "unfinished")
+
+    def _of_job(self, output: Path, suffix: str) -> Path:
+        return Path(f"{self.root}/.jobs{str(output).removeprefix(str(self.root))}.{suffix}")

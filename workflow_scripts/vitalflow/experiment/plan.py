@@ -13,9 +13,24 @@ from vitalflow.experiment.tables import Row
 
 class Plan(RunPlan):
     @rule
+    def check_exclusions(self, dataset: str, modality: str) -> Needs:
+        sensed = self.sensed(dataset, modality, self.subjects(dataset, modality))
+        return Needs(sensed, self.settings.max_excluded_share)
+
+    def exclusion_checks(self, job: Job) -> list[Job]:
+        """Those of the sensors that the job reads. They come first but cannot change its result."""
+        read = dict.fromkeys(
+            (up.wildcards["dataset"], up.wildcards.get("camera", "mmwave"))
+            for up in job.upstream
+            if up.step.startswith("prepare")
+        )
+        return [self.check_exclusions(*names) for names in read]
+
+    @rule
     def cost(self, method: str, variant: str, modality: str) -> Needs:
         recipe = load_recipes()[method][variant]
-        return Needs((), [recipe.behaviour(), self.settings.compute], recipe.code_paths())
+        hardware = self.settings.compute.model_dump(exclude={"checkpoint_every_s", "warm_start"})
+        return Needs((), [recipe.behaviour(), hardware], recipe.code_paths())
 
     @rule
     def table(self, table: str) -> Needs:

@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 MODULE = "vitalflow.steps.warm"
+SCRIPT = Path(__file__).parents[1] / "steps" / "warm.py"
 # Libraries size their thread pools on import, and pools do not survive a fork.
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 

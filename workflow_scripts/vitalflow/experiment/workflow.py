@@ -1,120 +1,104 @@
 """What the Snakefile calls: the plan, in the shapes that Snakemake's directives take."""
 
+import atexit
 import gc
+import os
 import shlex
 import sys
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from logging import Logger
+from pathlib import Path
 from typing import Any
+
+from snakemake_interface_executor_plugins.settings import DeploymentMethod
 
 from vitalflow.errors import UserError
 from vitalflow.experiment import warm_start
-from vitalflow.experiment.bundles import Bundles
+from vitalflow.experiment.configuration import workflow_folder
+from vitalflow.experiment.disk import disk_note
 from vitalflow.experiment.experiment import Experiment
+from vitalflow.experiment.fingerprints import digest
+from vitalflow.experiment.freshness import FORCED_VARIABLE
+from vitalflow.experiment.inputs import Inputs
 from vitalflow.experiment.jobs import Job
-from vitalflow.experiment.paths import FIGURES, HIBA_FIGURES
 from vitalflow.experiment.plan import Plan
-from vitalflow.experiment.rows import missing_rows
+from vitalflow.experiment.resources import resources
+from vitalflow.experiment.run_lock import lock_experiment
+from vitalflow.experiment.targets import Target, show, targets
 
 _SHOWN_PROBLEMS = 5
+# Progress and errors go to the terminal and to the log. The shell and `tee` sit out a request to
+# end, so that the step has time to save its work.
+_SHELL = "trap : TERM; {params.command} 2>&1 | (trap '' TERM INT; tee {log:q} >&2)"
 
 
 class Steps:
-    def __init__(self, config: Mapping[str, Any]) -> None:
+    shell = _SHELL
+    conda = str(workflow_folder() / "envs" / "environment.yaml")
+
+    def __init__(self, config: Mapping[str, Any], workflow: Any) -> None:
         # Planning makes millions of objects and no garbage, so frequent collections only cost time.
         gc.set_threshold(200_000)
+        self._workflow = workflow
         try:
-            self.experiment = Experiment.from_config(config)
+            self._open_experiment(config)
         except UserError as error:
             sys.exit(f"vitalflow: {error}")
+        except OSError as error:
+            sys.exit(f"vitalflow: cannot start: {error}")
         self.settings = self.experiment.settings
         self.plan = Plan(self.experiment)
-        self._starts_warm = self.settings.compute.warm_start and sys.platform == "linux"
-        self.bundles = Bundles(self.experiment.paths)
-        self.snapshot = self.experiment.save_snapshot()
+        self._inputs = Inputs(self.plan, workflow)
+        self.bundle_members = self._inputs.bundles.members
         self.output = self.experiment.paths.pattern
         self.log = self.experiment.paths.log_pattern
+        self.resources = partial(resources, compute=self.settings.compute)
+        self._in_conda = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+        may_fork = sys.platform == "linux" and workflow.is_main_process and not self._in_conda
+        self._starts_warm = self.settings.compute.warm_start and may_fork
+        if workflow.output_settings.dryrun:
+            atexit.register(self._tell_disk)
+
+    def _open_experiment(self, config: Mapping[str, Any]) -> None:
+        """A cluster's job reads the Snakefile again. It takes the snapshot that it inherits, so it
+        scans no dataset, and settings that were edited while it queued do not reach it."""
+        workflow = self._workflow
+        prefix = workflow.modifier.path_modifier.replace_prefix("")
+        variable = f"VITALFLOW_SNAPSHOT_{digest(prefix, config.get('experiment'))[:8]}"
+        if not workflow.is_main_process and variable in os.environ:
+            self._snapshot = Path(os.environ[variable])
+            self.experiment = Experiment.from_snapshot(self._snapshot)
+            return
+        self.experiment = Experiment.from_config(config, prefix)
+        if workflow.is_main_process:
+            self._lock = lock_experiment(self.experiment.paths, workflow.output_settings.dryrun)
+        self._snapshot = self.experiment.save_snapshot()
+        os.environ[variable] = str(self._snapshot)
 
     def inputs(self, step: str) -> Callable[[Any], list[str]]:
-        def files(wildcards: Any) -> list[str]:
-            job = self._job(step, wildcards)
-            return [*self.bundles.inputs(job.upstream), *self._if_stale(job)]
+        return lambda wildcards: self._inputs.of(self._job(step, wildcards))
 
-        return files
-
-    def fingerprint(self, step: str) -> Callable[[Any], str]:
-        return lambda wildcards: self._job(step, wildcards).fingerprint
-
-    def command(self, step: str) -> Callable[[Any, int], str]:
+    def params(self, step: str) -> dict[str, Callable[..., str]]:
         # Snakemake does not track a parameter that takes `threads`, so neither a new interpreter
         # nor a new snapshot reruns anything.
-        def build(wildcards: Any, threads: int) -> str:
-            job = [str(self.snapshot), self._job(step, wildcards).fingerprint]
-            job += [f"{name}={value}" for name, value in wildcards.items()]
-            # A cost is read from its process's own peak memory.
-            warm = self._starts_warm and threads == 1 and step != "cost"
-            through = [warm_start.MODULE] if warm else []
-            return shlex.join([sys.executable, "-m", *through, f"vitalflow.steps.{step}", *job])
-
-        return build
+        return {
+            "fingerprint": lambda wildcards: self._job(step, wildcards).fingerprint,
+            "command": lambda wildcards, threads: self._command(step, wildcards, threads),
+        }
 
     def table_files(self, name: str = "{table}") -> list[str]:
         stem = self.output("table").removesuffix(".parquet").replace("{table}", name)
         return [stem + suffix for suffix in (".parquet", ".csv", ".md", ".tex")]
 
     def targets(self) -> dict[str, Callable[[Any], list[str]]]:
-        """The files of each name that a user can ask for, worked out only if it is asked for."""
-        plan = self.plan
-        parts: dict[str, Callable[[], list[Job]]] = {
-            **{name: partial(_one, plan.table, name) for name in self.experiment.tables},
-            **{name: partial(_one, plan.figure, name) for name in FIGURES},
-            "report": partial(_one, plan.report),
-            "contact_sheets": plan.contact_sheets,
-        }
-        paper = [*self.experiment.paper_tables, *FIGURES, "report"]
-        groups = {name: [name] for name in parts} | {"paper": paper, "everything": list(parts)}
-        groups["hiba_figures"] = HIBA_FIGURES
-
-        def files_of(names: list[str]) -> Callable[[Any], list[str]]:
-            return lambda _: [
-                path for name in names for job in parts[name]() for path in self._files(job)
-            ]
-
-        return {target: files_of(names) for target, names in groups.items()}
-
-    def show(self, targets: Collection[str]) -> None:
-        """Print the tables that were asked for by name, what is missing, and where files are."""
-        from vitalflow.reporting.formats import read_sheet, show
-
-        for name in filter(targets.__contains__, self.experiment.tables):
-            stem = self.plan.table(name).output.with_suffix("")
-            show(read_sheet(stem))
-            print(f"\nWritten to {stem}.parquet, .csv, .md and .tex")
-        if "paper" in targets:
-            for need, tables in missing_rows(self.experiment, self.experiment.paper_tables).items():
-                print(f"Rows of {', '.join(tables)} are empty: {need}")
-        if {"paper", "report", "everything"} & set(targets):
-            print(f"The report is {self.plan.report().output}")
-        print(f"All results are in {self.experiment.paths.root}", flush=True)
-
-    def _if_stale(self, job: Job) -> list[str]:
-        """An input newer than a stale output. It works even where `.snakemake/` has been lost."""
-        record = self.experiment.paths.record(job.output)
-        if not record.exists() or record.read_text() == job.fingerprint:
-            return []
-        record.touch()
-        return [record.as_posix()]
-
-    def _files(self, job: Job) -> list[str]:
-        return (
-            self.table_files(job.wildcards["table"])
-            if job.step == "table"
-            else [job.output.as_posix()]
-        )
+        return {name: partial(self._files, t) for name, t in targets(self.plan).items()}
 
     def start(self, logger: Logger) -> None:
         """Before the first job, say what was found."""
+        asked = self._workflow.dag_settings
+        if asked.forceall or asked.forcerun or asked.forcetargets:
+            os.environ[FORCED_VARIABLE] = "1"
         if self._starts_warm:
             warm_start.start_server()
         # These lines, around every job, would bury the progress.
@@ -128,9 +112,34 @@ class Steps:
                 lines.append(f"  `vitalflow check` lists all {len(inventory.problems)} problems")
             print("\n".join(lines), file=sys.stderr)
 
+    def show(self) -> None:
+        show(self.plan, self._workflow.dag_settings.targets or ["table2"])
+
+    def _command(self, step: str, wildcards: Any, threads: int) -> str:
+        job = self._job(step, wildcards)
+        expected = digest([up.fingerprint for up in job.upstream])
+        arguments = [str(self._snapshot), job.fingerprint, expected]
+        arguments += [f"{name}={value}" for name, value in wildcards.items()]
+        start = [sys.executable, "-m"]
+        if self._in_conda:
+            start = ["python", "-P", str(warm_start.SCRIPT)]
+        # A cost is read from its process's own peak memory.
+        elif self._starts_warm and threads == 1 and step != "cost":
+            start.append(warm_start.MODULE)
+        return shlex.join([*start, f"vitalflow.steps.{step}", *arguments])
+
+    def _files(self, target: Target, _wildcards: Any) -> list[str]:
+        files = []
+        for job in target():
+            is_table, name = job.step == "table", self.experiment.paths.name(job.output)
+            files += self.table_files(job.wildcards["table"]) if is_table else [name]
+        return files
+
+    def _tell_disk(self) -> None:
+        dag = self._workflow.dag
+        outputs = {str(file) for job in dag.needrun_jobs() for file in job.output} if dag else ()
+        if jobs := [job for job in self.plan.jobs.values() if job.output.as_posix() in outputs]:
+            print(disk_note(self.experiment, jobs), file=sys.stderr)
+
     def _job(self, step: str, wildcards: Any) -> Job:
         return self.plan.job(step, dict(wildcards.items()))
-
-
-def _one(rule: Callable[..., Job], *wildcards: str) -> list[Job]:
-    return [rule(*wildcards)]

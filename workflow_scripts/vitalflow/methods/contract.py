@@ -146,6 +146,10 @@ class Objective(nn.Module, ABC):
         """Its own weights that the loop's optimiser trains, with any options of their own."""
         return [{"params": list(self.parameters())}]
 
+    def own_optimisers(self) -> list[torch.optim.Optimizer]:
+        """Any that `backward` steps itself, so that an interrupted training can restore them."""
+        return []
+
     def observations(self) -> dict[str, float]:
         """Numbers to keep beside the loss curve."""
         return {}

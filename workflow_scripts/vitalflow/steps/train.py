@@ -11,6 +11,7 @@ from vitalflow.training.batches import Example
 from vitalflow.training.checkpoints import Description, load_checkpoint, read_state, save_checkpoint
 from vitalflow.training.hardware import Hardware
 from vitalflow.training.model import Model
+from vitalflow.training.resuming import Resumption
 
 
 def train(
@@ -31,7 +32,9 @@ def train(
             subjects = context.plan.subjects(dataset, modality, split[part])
             own += read_examples(context, model, source, dataset, modality, subjects)
             trained_on += [f"{dataset}/{name}" for name in subjects]
-    curve, objective = loop.train(model, examples, held_out, seed, context.report)
+    every_s = context.settings.compute.checkpoint_every_s
+    resumption = Resumption(context.unfinished, context.fingerprint, every_s)
+    curve, objective = loop.train(model, examples, held_out, seed, context.report, resumption)
 
     description = Description(
         method=method,

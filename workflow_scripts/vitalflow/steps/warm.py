@@ -18,6 +18,7 @@ import sys
 import threading
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 
 _LIBRARIES = (
     *("torch", "torch._dynamo", "pandas", "pyarrow.parquet", "scipy.signal", "scipy.io"),
@@ -74,7 +75,8 @@ def _work_for(client: socket.socket) -> None:
 
     def end_with_the_caller() -> None:
         client.recv(1)
-        os._exit(1)
+        # A request, so that training can save its state first.
+        os.kill(os.getpid(), signal.SIGTERM)
 
     threading.Thread(target=end_with_the_caller, daemon=True).start()
     outcome = b"1"
@@ -82,6 +84,8 @@ def _work_for(client: socket.socket) -> None:
         _run(arguments)
         sys.stdout.flush()
         outcome = b"0"
+    except KeyboardInterrupt:
+        pass
     except SystemExit as stop:
         print(stop.code, file=sys.stderr)
     except BaseException:
@@ -94,6 +98,8 @@ def _work_for(client: socket.socket) -> None:
 
 
 if __name__ == "__main__":
+    # A conda environment has the libraries but not this package, and runs this file by its path.
+    sys.path.append(str(Path(__file__).parents[2]))
     if sys.argv[1] == "--serve":
         serve(sys.argv[2])
     else:

@@ -1,8 +1,10 @@
 """The one training loop."""
 
 import math
+import signal
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
+from contextlib import ExitStack, closing
 
 import numpy as np
 import torch
@@ -14,6 +16,7 @@ from vitalflow.methods.loading import call
 from vitalflow.training.batches import Example, TrainingBatches, usable_clips, validation_batches
 from vitalflow.training.model import Model
 from vitalflow.training.optimisation import make_optimiser, make_schedule
+from vitalflow.training.resuming import REQUESTS_TO_END, Curve, Progress, Resumption
 from vitalflow.training.validation import validate
 
 _MOST_CHECKS = 20
@@ -22,8 +25,6 @@ _FEWEST_STEPS_BETWEEN_CHECKS = 25
 _STEPS_BETWEEN_READINGS = 25
 _SECONDS_BETWEEN_REPORTS = 30
 
-Curve = list[dict[str, float]]
-
 
 def train(
     model: Model,
@@ -31,6 +32,7 @@ def train(
     held_out: Sequence[Example],
     seed: int,
     report: Callable[[str], None] = print,
+    resumption: Resumption | None = None,
 ) -> tuple[Curve, Objective]:
     """Train in place and keep the weights that the recipe selects. Gives the loss curve."""
     training, frames = model.recipe.training, model.clips.shape.frames
@@ -55,41 +57,57 @@ def train(
     if training.steps:
         check_every = max(math.ceil(steps / _MOST_CHECKS), _FEWEST_STEPS_BETWEEN_CHECKS)
 
-    curve: Curve = []
-    losses: list[torch.Tensor] = []
-    best, best_state, reported_at = math.inf, None, time.monotonic()
-    model.train()
-    for step, batch in enumerate(map(model.on_device, _loader(model, batches)), start=1):
+    def take_step(batch: Batch) -> None:
         optimiser.zero_grad()
-        loss = objective.backward(model, batch, (step - 1) / steps)
+        loss = objective.backward(model, model.on_device(batch), progress.step / steps)
         optimiser.step()
         schedule.step()
-        losses.append(loss.detach())
-
-        is_check = step % check_every == 0 or step == steps
-        if not is_check and step % _STEPS_BETWEEN_READINGS:
-            continue
-        point = {"step": step, "loss": torch.stack(losses).mean().item()}
-        losses.clear()
-        if not math.isfinite(point["loss"]):
-            raise UserError(
-                f"training diverged: the loss is not finite by step {step}; "
-                "lower training.learning_rate, or set compute.precision to float32"
-            )
+        progress.step += 1
+        progress.losses.append(loss.detach())
+        is_check = progress.step % check_every == 0 or progress.step == steps
+        if not is_check and progress.step % _STEPS_BETWEEN_READINGS:
+            return
+        point = _read_loss(progress)
         if is_check:
             checked = validation_batches(model.clips, held_out, validation_rows, batches.batch_size)
             point |= validate(model, objective, checked)
-            if point.get(training.select, math.inf) < best:
-                best = point[training.select]
-                best_state = {name: t.clone() for name, t in model.state_dict().items()}
-        curve.append(point | objective.observations())
-        if time.monotonic() - reported_at > _SECONDS_BETWEEN_REPORTS:
-            report(f"step {step} of {steps}, loss {point['loss']:.4f}")
-            reported_at = time.monotonic()
-    if best_state:
-        model.load_state_dict(best_state)
+            if point.get(training.select, math.inf) < progress.best_score:
+                progress.best_score = point[training.select]
+                progress.best_weights = {name: t.clone() for name, t in model.state_dict().items()}
+        progress.curve.append(point | objective.observations())
+
+    device, reported_at = model.hardware.device, time.monotonic()
+    parts = [model, objective, optimiser, schedule, *objective.own_optimisers()]
+    progress = resumption.load(parts, device) if resumption else Progress()
+    if progress.step:
+        report(f"resumed after step {progress.step} of {steps}")
+    model.train()
+    with ExitStack() as stack:
+        remaining = stack.enter_context(closing(_load(model, batches, progress.step, resumption)))
+        if resumption:
+            stack.enter_context(resumption.deferring_signals())
+        for batch in remaining:
+            take_step(batch)
+            if resumption:
+                resumption.after_step(parts, progress, device)
+            if progress.curve and time.monotonic() - reported_at > _SECONDS_BETWEEN_REPORTS:
+                report(f"step {progress.step} of {steps}, loss {progress.curve[-1]['loss']:.4f}")
+                reported_at = time.monotonic()
+    if progress.best_weights:
+        model.load_state_dict(progress.best_weights)
     model.eval()
-    return curve, objective
+    return progress.curve, objective
+
+
+def _read_loss(progress: Progress) -> dict[str, float]:
+    loss = torch.stack(progress.losses).mean().item()
+    progress.losses.clear()
+    if not math.isfinite(loss):
+        raise UserError(
+            f"training diverged: the loss is not finite by step {progress.step}; "
+            "lower training.learning_rate, or set compute.precision to float32"
+        )
+    return {"step": progress.step, "loss": loss}
 
 
 def make_objective(model: Model, example: Batch, training_hr_bpm: np.ndarray) -> Objective:
@@ -101,11 +119,38 @@ def make_objective(model: Model, example: Batch, training_hr_bpm: np.ndarray) ->
     return objective.to(model.hardware.device)
 
 
-def _loader(model: Model, batches: TrainingBatches) -> DataLoader:
+def _load(
+    model: Model, batches: TrainingBatches, first_step: int, resumption: Resumption | None
+) -> Generator[Batch, None, None]:
+    device = model.hardware.device
+    loader = iter(
+        DataLoader(
+            batches,
+            batch_size=None,
+            sampler=range(first_step, len(batches)),
+            num_workers=_readers(device),
+            pin_memory=device.type == "cuda",
+            worker_init_fn=_leave_signals_to_the_loop,
+        )
+    )
+    if resumption:
+        resumption.restore_random_states(device)
+    try:
+        yield from loader
+    finally:
+        # Ends the readers now, even if a traceback keeps this frame.
+        del loader
+
+
+def _readers(device: torch.device) -> int:
     # On a CPU the network needs every core. A GPU leaves them free to read ahead.
-    on_cuda = model.hardware.device.type == "cuda"
-    workers = torch.get_num_threads() - 1 if on_cuda else 0
-    return DataLoader(batches, batch_size=None, num_workers=workers, pin_memory=on_cuda)
+    return torch.get_num_threads() - 1 if device.type == "cuda" else 0
+
+
+def _leave_signals_to_the_loop(_reader: int) -> None:
+    """A scheduler signals every process of a job, and a dying reader would abort the step."""
+    for number in REQUESTS_TO_END:
+        signal.signal(number, signal.SIG_IGN)
 
 
 def _start_rate_heads(model: Model, batches: TrainingBatches) -> None:

@@ -14,5 +14,7 @@ class ComputeSettings(Options):
     """`auto` uses bfloat16 in the networks' layers only on hardware that runs it natively."""
     threads: int = Field(8, ge=1, le=256)
     """Cores for each training or prediction job, up to `--cores`."""
+    checkpoint_every_s: float = Field(300.0, ge=0)
+    """How often training saves its state. It also does so when it is asked to end."""
     warm_start: bool = True
     """On Linux, fork single-threaded local jobs from a process that has the libraries loaded."""

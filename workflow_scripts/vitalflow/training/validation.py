@@ -24,7 +24,8 @@ def validate(model: Model, objective: Objective, batches: Iterable[Batch]) -> di
     objective.eval()
     losses, errors_bpm = [], []
     # Some objectives draw random windows. Every check gets the same ones.
-    with torch.random.fork_rng(devices=[0] if model.hardware.device.type == "cuda" else []):
+    device = model.hardware.device
+    with torch.random.fork_rng(devices=[device] if device.type == "cuda" else []):
         torch.manual_seed(0)
         for batch in map(model.on_device, batches):
             outputs = model(batch)

@@ -48,6 +48,9 @@ class DualGanLoss(Objective):
     def parameter_groups(self) -> list[dict[str, Any]]:
         return []
 
+    def own_optimisers(self) -> list[torch.optim.Optimizer]:
+        return list(self._optimisers.values())
+
     def forward(self, outputs: Batch, batch: Batch, progress: float) -> Tensor:
         wave, label_bpm = outputs["pulse_wave"], batch["hr_bpm"]
         return (

@@ -19,9 +19,9 @@ from vitalflow.datasets.duration import duration_s
 from vitalflow.datasets.recording import Scan
 from vitalflow.datasets.registry import reader
 from vitalflow.errors import BadData
-from vitalflow.names import Dataset, Signal
+from vitalflow.names import PublicDataset, Signal
 
-DATASETS = get_args(Dataset)
+DATASETS = get_args(PublicDataset)
 
 
 @pytest.fixture(scope="module", params=DATASETS)

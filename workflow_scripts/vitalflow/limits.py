@@ -7,6 +7,7 @@ from vitalflow.errors import BadData
 MAX_SIDE_PX = 4096
 MAX_VIDEO_S = 4 * 3600
 MAX_VIDEO_FRAMES = 2_000_000
+MIN_VIDEO_RATE_HZ = 4
 # A gap is stored like any other time, so one wild timestamp could fill a disk.
 MAX_GAPS_S = 60
 MAX_GAPS_PER_FILMED_S = 10

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from vitalflow.commands.output import print_json, progress_bar, rate_text
+from vitalflow.datasets.contact import label_place
 from vitalflow.datasets.recording import Problem
-from vitalflow.datasets.registry import reader
+from vitalflow.datasets.registry import checked_roots, reader
 from vitalflow.datasets.survey import Survey, survey
-from vitalflow.experiment.inventory import checked_roots
 from vitalflow.names import Task
 from vitalflow.reporting.formats import show
 from vitalflow.reporting.sheet import Block, Sheet
@@ -25,7 +25,7 @@ from vitalflow.signals.windows import grid
 
 def check(dataset: str, roots: Sequence[Path], as_json: bool) -> None:
     module = reader(dataset)
-    scan = module.scan(checked_roots(roots))
+    scan = module.scan(checked_roots(dataset, roots))
     recordings, problems = [], list(scan.problems)
     with progress_bar() as bar:
         for recording in bar.track(scan.recordings, description="Reading"):
@@ -68,10 +68,9 @@ def _mean_bpm(found: Survey, task: Task) -> float | None:
     bpm, reasons = reference_rates(reference, *grid(found.duration_s, window_s))
     if np.isfinite(bpm).any():
         return round(float(np.nanmean(bpm)), 2)
-    folder = next(iter(recording.label_files.values())).parent
     commonest = Counter(reasons.tolist()).most_common(1)[0][0]
     found.problems.append(
-        Problem(folder, f"{recording.name}'s {signal} gives no rate: {commonest}")
+        Problem(label_place(recording), f"{recording.name}'s {signal} gives no rate: {commonest}")
     )
     return None
 

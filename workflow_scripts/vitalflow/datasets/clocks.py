@@ -20,6 +20,7 @@ from vitalflow.limits import (
     MAX_TEXT_BYTES,
     MAX_VIDEO_FRAMES,
     MAX_VIDEO_S,
+    MIN_VIDEO_RATE_HZ,
     check_duration,
     check_frame_size,
     refuse_over,
@@ -69,6 +70,11 @@ def video_times_s(source: VideoFile, stamped_s: np.ndarray) -> np.ndarray:
 def frame_interval_s(times_s: np.ndarray) -> float:
     """The usual time between frames."""
     return float(np.median(np.diff(times_s)))
+
+
+def check_frame_rate(path: Path, interval_s: float) -> None:
+    if 1 / interval_s < MIN_VIDEO_RATE_HZ:
+        raise BadData(f"{path} has {1 / interval_s:.2g} frames a second, too few for a pulse")
 
 
 def image_files(folder: Path) -> list[Path]:
@@ -205,10 +211,11 @@ def _checked(path: Path, times_s: np.ndarray) -> np.ndarray:
     if len(times_s) < 2:
         raise BadData(f"{path} has fewer than two frames")
     times_s = times_s - times_s[0]
-    if frame_interval_s(times_s) <= 0 or (np.diff(times_s) < 0).any():
+    interval_s = frame_interval_s(times_s)
+    if interval_s <= 0 or (np.diff(times_s) < 0).any():
         raise BadData(f"the frame times of {path} do not increase")
     check_duration(path, times_s[-1], MAX_VIDEO_S)
-    filmed_s = len(times_s) * frame_interval_s(times_s)
+    filmed_s = len(times_s) * interval_s
     if times_s[-1] - filmed_s > max(MAX_GAPS_S, MAX_GAPS_PER_FILMED_S * filmed_s):
         raise BadData(
             f"{path} has {filmed_s:.1f} s of frames spread over {times_s[-1]:.0f} s; the limit for "

@@ -1,6 +1,6 @@
 """How long a source lasts, from headers and timestamps alone."""
 
-from vitalflow.datasets.clocks import frame_interval_s, frame_times_s
+from vitalflow.datasets.clocks import check_frame_rate, frame_interval_s, frame_times_s
 from vitalflow.datasets.images import stmap_frames
 from vitalflow.datasets.mat_video import frame_count
 from vitalflow.datasets.recording import MatVideo, RadarCapture, RadarClip, Source, StmapImage
@@ -20,7 +20,9 @@ def duration_s(source: Source) -> float:
     if isinstance(source, StmapImage):
         return stmap_frames(source) / source.rate_hz
     times_s = frame_times_s(source)
-    return float(times_s[-1]) + frame_interval_s(times_s)
+    interval_s = frame_interval_s(times_s)
+    check_frame_rate(source.path, interval_s)
+    return float(times_s[-1]) + interval_s
 
 
 def _capture_s(source: RadarCapture) -> float:

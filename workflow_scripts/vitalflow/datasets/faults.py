@@ -5,7 +5,7 @@ one: a lost mount, a failed read or a lack of memory has to stop the job instead
 """
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from stat import S_ISREG
@@ -39,17 +39,18 @@ def accessing(path: Path) -> Iterator[None]:
 def opened(path: Path) -> Iterator[BinaryIO]:
     """A file for a library to parse. A failed read outranks whatever the library makes of it."""
     with accessing(path):
+        status = path.stat()
         # Opening a pipe would wait for ever.
-        if not S_ISREG(path.stat().st_mode):
+        if not S_ISREG(status.st_mode):
             raise Inaccessible(path, "it is not a file")
-        raw = _WatchedFile(str(path))
-    with io.BufferedReader(raw) as file:
+        file = _WatchedFile(path.open("rb", buffering=0), status.st_size)
+    with file:
         try:
             yield file
         finally:
-            if raw.fault:
+            if file.fault:
                 with accessing(path):
-                    raise raw.fault
+                    raise file.fault
 
 
 @contextmanager
@@ -69,17 +70,22 @@ def require_spare_memory() -> None:
     np.empty(_SPARE_BYTES, np.uint8)
 
 
-class _WatchedFile(io.FileIO):
-    fault: OSError | None = None
+class _WatchedFile(io.BufferedReader):
+    def __init__(self, raw: io.RawIOBase, size: int) -> None:
+        super().__init__(raw)
+        self._size = size
+        self.fault: OSError | None = None
 
-    # Otherwise reading to the end would bypass `readinto`.
-    readall = io.RawIOBase.readall
+    def read(self, size: int | None = -1, /) -> bytes:
+        # Python allocates all that is asked for, and a damaged header may ask for gigabytes.
+        return self._watched(super().read, size and min(size, self._size))
 
-    def readinto(self, buffer: Any) -> int:
+    def readinto(self, buffer: Any, /) -> int:
+        return self._watched(super().readinto, buffer)
+
+    def _watched(self, read: Callable[[Any], Any], argument: Any) -> Any:
         try:
-            return self._read_into(buffer)
+            return read(argument)
         except OSError as error:
             self.fault = error
             raise
-
-    _read_into = io.FileIO.readinto

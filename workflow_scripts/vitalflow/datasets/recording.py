@@ -10,7 +10,8 @@ A reader is a module with
 
 `read_signals` gives the highest-rate readable copy of each contact signal, on the recording's
 clock, whose zero is the first frame. A signal that is absent is left out. So is one whose file
-is unreadable; the reason is appended to `problems`, which is optional.
+is damaged; the reason is appended to `problems`, which is optional. A file that the system will
+not give raises `faults.Inaccessible`.
 """
 
 from dataclasses import dataclass, field
@@ -98,6 +99,7 @@ class Recording:
     dataset: str
     # Unique within the dataset, safe as a file name, and independent of where the root lies.
     name: str
+    # Any text. Paths and wildcards use `names.file_name` of it.
     subject: str
     conditions: dict[str, str]
     sources: dict[Sensor, Source]
@@ -105,6 +107,8 @@ class Recording:
     label_files: dict[str, Path] = field(default_factory=dict)
     # Conditions that the files do not record, and that were estimated instead.
     approximate: tuple[str, ...] = ()
+    # Numbers that `read_signals` uses and no file holds, such as a stated sampling rate.
+    label_values: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,7 @@ def _holds_only_labels(path: Path) -> bool:
     """A damaged file is kept, so that it is counted as an exclusion."""
     with reported(path, None):
         if path.stat().st_size < _LABEL_ONLY_BYTES:
-            names = set(map(str.lower, variable_shapes(path)))
-            has_labels = not names.isdisjoint(_SIGNAL_OF_VARIABLE)
-            return has_labels and names.isdisjoint(map(str.lower, _FRAME_VARIABLES))
+            shapes = variable_shapes(path)
+            has_labels = any(name.lower() in _SIGNAL_OF_VARIABLE for name in shapes)
+            return has_labels and all(len(shape) <= 2 for shape in shapes.values())
     return False

@@ -1,6 +1,6 @@
 """One streaming pass from footage to a prepared recording."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from itertools import chain
 from pathlib import Path
@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from vitalflow.datasets.clocks import frame_interval_s
+from vitalflow.datasets.clocks import check_frame_rate, frame_interval_s
 from vitalflow.errors import BadData, NoSubject
 from vitalflow.prepared import write_about
 from vitalflow.storage import atomic_path
@@ -16,7 +16,7 @@ from vitalflow.video import grid
 from vitalflow.video.cropping import Cut, cut_faces
 from vitalflow.video.decoding import VideoSource, open_footage
 from vitalflow.video.following import Follower
-from vitalflow.video.frame import to_bytes
+from vitalflow.video.frame import Frame, to_bytes
 from vitalflow.video.key_frames import without_key_frame_flicker
 from vitalflow.video.opencv import cv2
 from vitalflow.video.settings import VideoSettings
@@ -34,18 +34,17 @@ def prepare_video(
     settings: VideoSettings,
     grey: bool | None = None,
     progress: Callable[[int, int], None] | None = None,
+    watch: Callable[[Iterator[Frame]], Iterator[Frame]] = iter,
 ) -> None:
     """Write the arrays that `Prepared` reads.
 
     `grey` stores one channel instead of three; None decides from the face's colour.
     `progress` is told how many frames are done, and of how many.
+    `watch` wraps the decoded frames, for a caller that measures more than the face.
     """
     footage = open_footage(source, settings)
     interval_s = frame_interval_s(footage.times_s)
-    if interval_s > grid.LONGEST_STEP_S:
-        raise BadData(
-            f"{source.path} has {1 / interval_s:.2g} frames a second, too few for a pulse"
-        )
+    check_frame_rate(source.path, interval_s)
     frames = grid.grid_frames(footage.times_s, interval_s)
     valid, gap = np.zeros(frames, bool), np.zeros(frames, bool)
 
@@ -53,7 +52,8 @@ def prepare_video(
         first = next(footage.frames, None)
         if first is None:
             raise BadData(f"no frame of {source.path} can be decoded")
-        stretches = Follower(settings, footage.aligned).follow(chain([first], footage.frames))
+        decoded = watch(chain([first], footage.frames))
+        stretches = Follower(settings, footage.aligned).follow(decoded)
         cuts = grid.onto_grid(cut_faces(stretches, footage.aligned), interval_s, frames)
         writer = None
         for index, (cut, gap[index]) in enumerate(cuts):

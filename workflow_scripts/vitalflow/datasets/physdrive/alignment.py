@@ -3,6 +3,7 @@
 import numpy as np
 
 from vitalflow.errors import BadData
+from vitalflow.limits import MAX_VIDEO_S, check_duration
 from vitalflow.names import Signal
 from vitalflow.signals.series import Wave
 
@@ -11,6 +12,8 @@ _GRID_HZ = 250.0
 _BASELINE_S: dict[Signal, float] = {"ecg": 0.4, "breath": 8.0}
 # Any two stretches of steady breathing are somewhat alike, so breathing must match more closely.
 _MIN_CORRELATION: dict[Signal, float] = {"ecg": 0.5, "breath": 0.9}
+# One or two breaths match almost anywhere.
+_LEAST_BREATHING_S = 12.0
 _MAINS_PERIOD_S = 0.02
 _BREATH_WEIGHT = 0.2
 # Among equally good matches, as for a perfectly regular signal, the smallest shift wins.
@@ -22,6 +25,11 @@ def lead_s(recorded: dict[Signal, Wave], copies: dict[Signal, Wave]) -> float:
     shared = [signal for signal in _BASELINE_S if signal in recorded and signal in copies]
     if not shared:
         return 0.0
+    if shared == ["breath"] and copies["breath"].end_s < _LEAST_BREATHING_S:
+        raise BadData(f"under {_LEAST_BREATHING_S:.0f} s of breathing alone cannot align it")
+    # The search grid is sized by time, however few samples there are.
+    longest_s = max(waves[signal].end_s for waves in (recorded, copies) for signal in shared)
+    check_duration("it, or a label to align it with,", longest_s, MAX_VIDEO_S)
     recorded_count = round(max(recorded[signal].end_s for signal in shared) * _GRID_HZ) + 1
     copy_count = round(max(copies[signal].end_s for signal in shared) * _GRID_HZ) + 1
     leads_s = np.arange(1 - copy_count, recorded_count) / _GRID_HZ

@@ -11,6 +11,7 @@ from typing import TextIO
 
 import numpy as np
 
+from vitalflow.datasets.labels import without_faults
 from vitalflow.datasets.physdrive.stamps import stamp_s
 from vitalflow.datasets.sampling import wave_at_times
 from vitalflow.datasets.text_table import SEPARATORS, open_text, split_rows, to_number
@@ -44,8 +45,10 @@ def read_recorder(path: Path, rows: slice = slice(None)) -> tuple[float, dict[Si
     signals = {}
     for signal, samples in zip(columns.signals, channels, strict=True):
         # A blank cell is a row that belongs to another channel, or a hole in this one.
-        if (filled := np.isfinite(samples)).any():
+        if (filled := np.isfinite(without_faults(signal, samples))).any():
             signals[signal] = wave_at_times(times_s[filled] - times_s[0], samples[filled])
+    if not signals:
+        raise BadData(_NO_ROWS)
     return float(times_s[0]), signals
 
 

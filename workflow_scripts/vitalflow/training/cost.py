@@ -12,6 +12,7 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.utils.flop_counter import FlopCounterMode
 
 from vitalflow.experiment.recipes import Recipe
+from vitalflow.methods.kernels.switch import stock_kernels
 from vitalflow.prepared import Prepared
 from vitalflow.training.hardware import Hardware
 from vitalflow.training.model import Model, stack
@@ -41,9 +42,9 @@ def measure_cost(
     while sum(times_s) < _TIMING_S:
         times_s.append(run_s())
     peak_bytes = _peak_bytes(hardware) - idle_bytes
-    # With attention spelt out, since the counter misses the fused kernels.
+    # With every layer spelt out, since the counter misses the fused kernels.
     torch.backends.mha.set_fastpath_enabled(False)
-    with FlopCounterMode(display=False) as counter, sdpa_kernel(SDPBackend.MATH):
+    with FlopCounterMode(display=False) as counter, sdpa_kernel(SDPBackend.MATH), stock_kernels():
         run_s()
     return {
         "parameters_mi": model.parameter_count / 2**20,

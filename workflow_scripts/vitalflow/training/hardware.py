@@ -1,5 +1,7 @@
 """Chooses the device and the precision."""
 
+import ctypes
+import platform
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, Self
@@ -8,6 +10,9 @@ import torch
 
 from vitalflow.errors import UserError
 from vitalflow.training.settings import ComputeSettings
+
+# glibc's M_TRIM_THRESHOLD and M_MMAP_MAX, with the values that turn each off.
+_ALLOCATOR_OPTIONS = {-1: -1, -4: 0}
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,8 @@ class Hardware:
         )
         if not present[name]:
             raise UserError(f"compute.device: PyTorch finds no {name} device")
+        if name == "cpu":
+            _keep_freed_memory()
         # Clips have one shape, so the search for the fastest kernels pays off.
         torch.backends.cudnn.benchmark = True
         automatic = settings.precision == "auto" and _runs_bfloat16_natively(name)
@@ -33,6 +40,14 @@ class Hardware:
 
     def __str__(self) -> str:
         return f"{self.device.type}, {'bfloat16' if self.bfloat16 else 'float32'}"
+
+
+def _keep_freed_memory() -> None:
+    """glibc hands each large tensor back to the kernel, and the next step spends a third of its
+    time on faulting the same pages in again."""
+    if platform.libc_ver()[0] == "glibc":
+        for option, value in _ALLOCATOR_OPTIONS.items():
+            ctypes.CDLL(None).mallopt(option, value)
 
 
 def _runs_bfloat16_natively(device: str) -> bool:

@@ -8,6 +8,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vitalflow.methods.contract import Batch, ClipShape, Network
+from vitalflow.methods.kernels.attention import multihead
+from vitalflow.methods.kernels.chain import Chain, through
 from vitalflow.methods.limits import check_count, check_range
 from vitalflow.methods.video.layers import as_images, read_out
 from vitalflow.methods.video.temporal_shift import temporal_shift
@@ -43,7 +45,7 @@ class _Tokens(nn.Module):
         return self.project(features + self.times).chunk(3, dim=2)
 
     def forward(self, own: tuple[Tensor, ...], other: tuple[Tensor, ...]) -> Tensor:
-        return self.restore(self.attention(own[0], *other[1:], need_weights=False)[0])
+        return self.restore(multihead(self.attention, own[0], *other[1:]))
 
 
 class _Level(nn.Module):
@@ -64,8 +66,9 @@ class _Level(nn.Module):
             nn.ModuleList([nn.Conv2d(video.channels, width, 3, 1, 1), nn.Conv2d(width, width, 1)])
             for _ in range(2)
         )
+        self.tanh = nn.Tanh()
         self.mask = nn.Conv2d(width, 1, 1)
-        self.radar = nn.Sequential()
+        self.radar = Chain()
         for inputs, kernel in ((radar.channels, radar_kernel), (width, (3, 3))):
             convolution = nn.Conv2d(inputs, width, kernel, padding="same")
             self.radar.extend([convolution, nn.BatchNorm2d(width), nn.ReLU(inplace=True)])
@@ -74,8 +77,8 @@ class _Level(nn.Module):
 
     def forward(self, motion: Tensor, appearance: Tensor, radar: Tensor) -> tuple[Tensor, ...]:
         for on_motion, on_appearance in zip(self.motion, self.appearance, strict=True):
-            motion = on_motion(temporal_shift(motion, _SEGMENT_FRAMES)).tanh_()
-            appearance = on_appearance(appearance).tanh_()
+            motion = through(temporal_shift(motion, _SEGMENT_FRAMES), on_motion, self.tanh)
+            appearance = through(appearance, on_appearance, self.tanh)
         mask = self.mask(appearance).sigmoid()
         motion = motion * (mask / (2 * mask.mean((2, 3), keepdim=True)))
         # Flattened with the channels last, as they lie in memory.
@@ -117,7 +120,7 @@ class FusionVital(Network):
         self.first = _Level(video, radar, width, (1, 5), token_width, residual)
         video, radar = (ClipShape(s.frames, width, s.size // 2) for s in (video, radar))
         self.second = _Level(video, radar, 2 * width, (3, 3), token_width, residual)
-        self.shrink_video = nn.Sequential(nn.AvgPool2d(2), nn.Dropout(dropout))
+        self.shrink_video = Chain(nn.AvgPool2d(2), nn.Dropout(dropout))
         self.pulse = nn.Linear(2 * width, 1)
         self.breath = nn.Linear(2 * width, 1)
         for layer in self.modules():

@@ -66,7 +66,7 @@ class VideoClips(ClipInput):
     def forward(self, batch: Batch) -> tuple[Tensor, ...]:
         frames = self.source.finish(batch["frames"])
         parts = [self._normalise(frames, form, batch) for form in self.forms]
-        return (channels_first(torch.cat(parts, dim=-1)),)
+        return (channels_first(torch.cat(parts, dim=-1) if len(parts) > 1 else parts[0]),)
 
     def _read(self, recording: Prepared, start: int, count: int) -> Clip:
         """`count` frames, with the recording's last one repeated where they overrun it."""

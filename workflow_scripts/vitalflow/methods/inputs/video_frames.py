@@ -1,5 +1,6 @@
 """A recording's stored face crops, at the size that a network wants."""
 
+import math
 from pathlib import Path
 
 import numpy as np
@@ -12,21 +13,34 @@ from vitalflow.prepared import Prepared
 _LARGEST_KEPT_PX = 48
 _KEPT_BYTES = 256 * 2**20
 _BLOCK_FRAMES = 32
+# As many as stay in a core's cache as float32.
+_CACHED_FRAMES = 4
+
+
+def _area_weights(stored_px: int, size_px: int, crop_share: float) -> Tensor:
+    half_px = stored_px * crop_share / 2
+    edges = stored_px / 2 + torch.linspace(-half_px, half_px, size_px + 1)
+    weights = (edges[:, None] - torch.arange(stored_px)).clamp(0, 1).diff(dim=0)
+    return weights / weights.sum(1, keepdim=True)
 
 
 def resize_by_area(frames: Tensor, size_px: int, crop_share: float = 1.0) -> Tensor:
     """The middle of square (..., y, x, channels) frames, as unrounded float32 area means."""
-    stored_px = frames.shape[-2]
+    stored_px, channels = frames.shape[-2:]
     if size_px == stored_px and crop_share == 1:
         return frames.float()
-    half_px = stored_px * crop_share / 2
-    edges = stored_px / 2 + torch.linspace(-half_px, half_px, size_px + 1, device=frames.device)
-    pixels = torch.arange(stored_px, device=frames.device)
-    weights = (edges[:, None] - pixels).clamp(0, 1).diff(dim=0)
-    weights /= weights.sum(1, keepdim=True)
+    # Over a whole frame the weights repeat: from 128 pixels to 72, each 16 become 9.
+    repeats = math.gcd(stored_px, size_px) if crop_share == 1 else 1
+    down = _area_weights(stored_px // repeats, size_px // repeats, crop_share).to(frames.device)
+    across = torch.kron(down, torch.eye(channels, device=frames.device)).T.contiguous()
+    stored = frames.reshape(-1, stored_px, stored_px * channels)
+    resized = down.new_empty(len(stored), size_px, size_px, channels)
+    at_once = _CACHED_FRAMES if frames.is_cpu else len(stored)
     with torch.autocast(frames.device.type, enabled=False):
-        rows = (weights @ frames.float().flatten(-2)).unflatten(-1, frames.shape[-2:])
-        return (rows.mT.contiguous() @ weights.T).mT.contiguous()
+        for source, target in zip(stored.split(at_once), resized.split(at_once), strict=True):
+            rows = down @ source.float().reshape(-1, down.shape[1], stored_px * channels)
+            torch.mm(rows.view(-1, len(across)), across, out=target.view(-1, across.shape[1]))
+    return resized.view(*frames.shape[:-3], *resized.shape[1:])
 
 
 class Frames:

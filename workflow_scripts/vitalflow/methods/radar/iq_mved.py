@@ -5,9 +5,9 @@ A variational encoder reads the real and the imaginary part alike, and their cod
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from vitalflow.methods.contract import Batch, ClipShape, Network
+from vitalflow.methods.kernels.chain import through
 from vitalflow.methods.limits import check_count
 from vitalflow.methods.radar.parts import (
     VitalHeads,
@@ -33,10 +33,11 @@ class _Pyramid(nn.Module):
         super().__init__()
         dilated = (nn.Conv1d(width, width, 3, padding=d, dilation=d) for d in (2, 4, 6))
         self.branches = nn.ModuleList(map(normalised, [nn.Conv1d(width, width, 1), *dilated]))
+        self.pool = nn.AvgPool1d(21, stride=1, padding=10)
         self.merge = normalised(nn.Conv1d(5 * width, width, 1))
 
     def forward(self, features: Tensor) -> Tensor:
-        pooled = functional.avg_pool1d(features, 21, stride=1, padding=10)
+        pooled = through(features, self.pool)
         return self.merge(torch.cat([*(branch(features) for branch in self.branches), pooled], 1))
 
 

@@ -6,6 +6,8 @@ import torch
 from torch import Tensor, nn
 
 from vitalflow.methods.contract import Batch, ClipShape, Network
+from vitalflow.methods.kernels.attention import multihead
+from vitalflow.methods.kernels.chain import through
 from vitalflow.methods.limits import check_count
 from vitalflow.methods.radar.parts import (
     Mixer,
@@ -48,8 +50,8 @@ class _TransformerLayer(nn.Module):
 
     def forward(self, tokens: Tensor) -> Tensor:
         hidden = self.norm(tokens)
-        values = hidden + self.position(hidden.mT).mT
-        tokens = tokens + self.attention(hidden, hidden, values, need_weights=False)[0]
+        values = hidden + through(hidden.mT, self.position).mT
+        tokens = tokens + multihead(self.attention, hidden, hidden, values)
         return tokens + self.feed_forward(tokens)
 
 

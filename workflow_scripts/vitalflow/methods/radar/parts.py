@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from vitalflow.methods.contract import Batch, RateHead
+from vitalflow.methods.kernels.chain import Chain
 from vitalflow.methods.limits import check_count, check_range
 from vitalflow.radar.transform import DOPPLER_BINS
 
@@ -18,7 +19,7 @@ def leaky_relu() -> nn.LeakyReLU:
 def normalised(layer: nn.Conv1d | nn.ConvTranspose1d | nn.Conv2d | nn.ConvTranspose2d) -> nn.Module:
     """A convolution, then batch normalisation and the leaky ReLU."""
     norm = nn.BatchNorm1d if len(layer.kernel_size) == 1 else nn.BatchNorm2d
-    return nn.Sequential(layer, norm(layer.out_channels), leaky_relu())
+    return Chain(layer, norm(layer.out_channels), leaky_relu())
 
 
 class Mixer(nn.Sequential):
@@ -74,4 +75,5 @@ class VitalHeads(nn.Module):
             "breath_wave": self.breath(features),
             "hr_bpm": self.hr(pooled),
             "rr_bpm": self.rr(pooled),
+            "embedding": pooled,
         }

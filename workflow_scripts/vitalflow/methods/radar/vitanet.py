@@ -12,6 +12,7 @@ from torch.nn import functional
 
 from vitalflow.errors import UserError
 from vitalflow.methods.contract import Batch, ClipShape, Network
+from vitalflow.methods.kernels.chain import Chain
 from vitalflow.methods.limits import check_count, check_range
 from vitalflow.methods.radar.parts import VitalHeads, doppler_mixer, leaky_relu, wave_head
 
@@ -37,7 +38,7 @@ class _RangeAttention(nn.Module):
 
     def __init__(self, angles: int, width: int) -> None:
         super().__init__()
-        self.features = nn.Sequential()
+        self.features = Chain()
         for inputs in (angles, width, width):
             convolution = nn.Conv2d(inputs, width, (16, 1), stride=(2, 1))
             self.features.extend([convolution, nn.BatchNorm2d(width), nn.GELU()])
@@ -53,7 +54,7 @@ class _Down(nn.Module):
     def __init__(self, inputs: int, outputs: int, dropout: float) -> None:
         super().__init__()
         self.is_residual = inputs == outputs
-        self.branch = nn.Sequential(
+        self.branch = Chain(
             nn.Conv2d(inputs, outputs, (3, 1), (2, 1), (1, 0)), nn.GELU(), nn.Dropout(dropout)
         )
         self.norm = nn.BatchNorm2d(outputs)
@@ -69,7 +70,7 @@ class _Up(nn.Module):
     def __init__(self, inputs: int, outputs: int, dropout: float) -> None:
         super().__init__()
         self.is_residual = inputs == outputs
-        self.branch = nn.Sequential(
+        self.branch = Chain(
             nn.ConvTranspose1d(inputs, outputs, 3, 2, padding=1, output_padding=1),
             nn.GELU(),
             nn.Dropout(dropout),

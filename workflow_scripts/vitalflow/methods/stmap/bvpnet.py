@@ -5,6 +5,7 @@ from itertools import pairwise
 from torch import Tensor, nn
 
 from vitalflow.methods.contract import Batch, ClipShape, Network, RateHead
+from vitalflow.methods.kernels.chain import Chain
 from vitalflow.methods.limits import check_count
 from vitalflow.methods.stmap.resnet import convolution_unit, start_kaiming
 
@@ -23,12 +24,12 @@ class BVPNet(Network):
         check_count("input.rows", shape.size, least=2**levels)
         check_count("input.frames", shape.frames, multiple_of=2**levels)
         widths = [width * 2**level for level in range(levels + 1)]
-        self.encoder = nn.Sequential(
+        self.encoder = Chain(
             convolution_unit(shape.channels, width, bias=True), *_pair(width, width)
         )
         for inputs, outputs in pairwise(widths):
             self.encoder.extend([nn.AvgPool2d(2), *_pair(inputs, outputs)])
-        self.decoder = nn.Sequential()
+        self.decoder = Chain()
         for inputs, outputs in pairwise(reversed(widths)):
             upsample = nn.Upsample(scale_factor=2, mode="bilinear")
             self.decoder.extend([upsample, *_pair(inputs, outputs)])

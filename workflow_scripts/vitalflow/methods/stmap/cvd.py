@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from vitalflow.methods.contract import Batch, ClipShape, Network, RateHead
 from vitalflow.methods.inputs.stmap import StmapInput
+from vitalflow.methods.kernels.chain import Chain
 from vitalflow.methods.limits import check_count
 from vitalflow.methods.stmap.resnet import ResNet18
 
@@ -15,7 +16,7 @@ from vitalflow.methods.stmap.resnet import ResNet18
 def _encoder(resnet: ResNet18) -> nn.Sequential:
     """Up to the second stage, with an average pool in place of the max-pool."""
     pool = nn.AvgPool2d(3, 2, padding=1)
-    return nn.Sequential(resnet.conv1, resnet.bn1, nn.ReLU(inplace=True), pool, *resnet.stages[:2])
+    return Chain(resnet.conv1, resnet.bn1, resnet.relu, pool, *resnet.stages[:2])
 
 
 def _wave_head(width: int, frames: int) -> nn.Sequential:

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from torch import Tensor, nn
 
+from vitalflow.methods.kernels.chain import Chain
 from vitalflow.methods.limits import check_count
 from vitalflow.methods.stmap.resnet import convolution_unit, start_kaiming
 
@@ -20,7 +21,7 @@ class WaveDecoder(nn.Module):
         check_count("input.frames", frames, multiple_of=16)
         check_count("model.width", width, multiple_of=2)
         widths = pairwise([8 * width, 4 * width, width, width // 2, 1])
-        self.layers = nn.Sequential()
+        self.layers = Chain()
         for (inputs, outputs), row_stride in zip(widths, (2, 1, 2, 1), strict=True):
             self.layers.append(nn.ConvTranspose2d(inputs, inputs, (1, 2), stride=(1, 2)))
             self.layers.extend(convolution_unit(inputs, outputs, (row_stride, 1)))

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vitalflow.methods.contract import Batch, ClipShape, RateHead
+from vitalflow.methods.kernels.chain import Chain
 from vitalflow.methods.limits import check_count, check_range
 from vitalflow.methods.stmap.decoder import WaveDecoder
 from vitalflow.methods.stmap.resnet import ResidualBlock, TrunkNetwork
@@ -18,7 +19,7 @@ _TASKS = 3
 def _gates(channels: int, count: int) -> nn.Sequential:
     """`count` independent gates on one query, side by side along the channels."""
     total = count * channels
-    return nn.Sequential(
+    return Chain(
         nn.Conv2d(channels, total, 1, bias=False),
         nn.BatchNorm2d(total),
         nn.ReLU(inplace=True),

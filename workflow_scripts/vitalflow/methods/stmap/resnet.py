@@ -5,6 +5,7 @@ from torch.nn import functional
 
 from vitalflow.errors import UserError
 from vitalflow.methods.contract import ClipShape, Network
+from vitalflow.methods.kernels.chain import Chain, through
 from vitalflow.methods.limits import check_count
 
 
@@ -18,7 +19,7 @@ def start_kaiming(module: nn.Module) -> None:
 def convolution_unit(
     inputs: int, outputs: int, stride: tuple[int, int] = (1, 1), bias: bool = False
 ) -> nn.Sequential:
-    return nn.Sequential(
+    return Chain(
         nn.Conv2d(inputs, outputs, 3, stride, padding=1, bias=bias),
         nn.BatchNorm2d(outputs),
         nn.ReLU(inplace=True),
@@ -31,16 +32,17 @@ class ResidualBlock(nn.Module):
         stride = 1 if inputs == outputs else 2
         self.conv1 = nn.Conv2d(inputs, outputs, 3, stride, padding=1, bias=False)
         self.bn1 = nn.BatchNorm2d(outputs)
+        self.relu = nn.ReLU(inplace=True)
         self.conv2 = nn.Conv2d(outputs, outputs, 3, padding=1, bias=False)
         self.bn2 = nn.BatchNorm2d(outputs)
-        self.downsample = nn.Sequential()
+        self.downsample = Chain()
         if stride > 1:
             self.downsample.append(nn.Conv2d(inputs, outputs, 1, stride, bias=False))
             self.downsample.append(nn.BatchNorm2d(outputs))
 
     def forward(self, features: Tensor) -> Tensor:
-        hidden = self.bn1(self.conv1(features)).relu_()
-        return (self.bn2(self.conv2(hidden)) + self.downsample(features)).relu_()
+        hidden = through(features, self.conv1, self.bn1, self.relu)
+        return (through(hidden, self.conv2, self.bn2) + self.downsample(features)).relu_()
 
 
 class ResNet18(nn.Module):
@@ -57,6 +59,7 @@ class ResNet18(nn.Module):
         self.widths = [width, 2 * width, 4 * width, 8 * width]
         self.conv1 = nn.Conv2d(channels, width, 7, 2, padding=3, bias=False)
         self.bn1 = nn.BatchNorm2d(width)
+        self.relu = nn.ReLU(inplace=True)
         self.layer1, self.layer2, self.layer3, self.layer4 = (
             nn.Sequential(
                 ResidualBlock(inputs, outputs),
@@ -72,7 +75,7 @@ class ResNet18(nn.Module):
 
     def forward(self, maps: Tensor) -> list[Tensor]:
         """The output of each of the four stages."""
-        features = self.bn1(self.conv1(maps)).relu_()
+        features = through(maps, self.conv1, self.bn1, self.relu)
         if self.max_pool:
             features = functional.max_pool2d(features, 3, 2, padding=1)
         return [features := stage(features) for stage in self.stages]

@@ -6,9 +6,9 @@ One detailed frame in three is joined with tiny differences of every frame.
 from itertools import pairwise
 
 from torch import Tensor, nn
-from torch.nn import functional
 
 from vitalflow.methods.contract import Batch, ClipShape, Network
+from vitalflow.methods.kernels.chain import Chain, through
 from vitalflow.methods.limits import check_count, check_range
 from vitalflow.methods.video.layers import as_images, read_out
 from vitalflow.methods.video.temporal_shift import temporal_shift
@@ -31,7 +31,11 @@ class BigSmall(Network):
         check_count("model.width", width)
         check_count("model.hidden", hidden)
         check_range("model.dropout", dropout, 0, 1)
-        self.dropout = dropout
+        self.pools = nn.ModuleList(
+            Chain(nn.AvgPool2d(side), nn.Dropout(share * dropout))
+            for side, share in [(2, 0.5), (2, 1), (4, 1)]
+        )
+        self.relu = nn.ReLU(inplace=True)
         widths = [shape.channels, *[width] * 3, *[2 * width] * 3]
         for branch, layers in [("big", 6), ("small", 4)]:
             for n, (inputs, outputs) in enumerate(pairwise(widths[: layers + 1]), start=1):
@@ -43,16 +47,15 @@ class BigSmall(Network):
     def forward(self, big: Tensor, small: Tensor) -> Batch:
         clips = len(big)
         big = as_images(big[:, :, ::_GROUP_FRAMES])
-        for first, pool, share in [(1, 2, 0.5), (3, 2, 1), (5, 4, 1)]:
+        for first, pool in zip((1, 3, 5), self.pools, strict=True):
             for n in (first, first + 1):
-                big = getattr(self, f"big_conv{n}")(big).relu_()
-            big = functional.avg_pool2d(big, pool)
-            big = functional.dropout(big, share * self.dropout, self.training)
+                big = through(big, getattr(self, f"big_conv{n}"), self.relu)
+            big = pool(big)
 
         small = as_images(small)
         for n in range(1, 5):
             small = temporal_shift(small, _GROUP_FRAMES, wrap=True)
-            small = getattr(self, f"small_conv{n}")(small).relu_()
+            small = through(small, getattr(self, f"small_conv{n}"), self.relu)
 
         features = (small.unflatten(0, (-1, _GROUP_FRAMES)) + big[:, None]).flatten(2).flatten(0, 1)
         waves = {}

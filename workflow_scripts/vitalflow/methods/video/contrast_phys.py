@@ -5,11 +5,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vitalflow.methods.contract import Batch, ClipShape, Network
+from vitalflow.methods.kernels.chain import Chain
 from vitalflow.methods.limits import check_count
 from vitalflow.methods.video.layers import (
     SPACE,
     SPACE_AND_TIME,
     Triple,
+    centred,
     conv_norm,
     read_out,
     repeat_frames,
@@ -17,8 +19,12 @@ from vitalflow.methods.video.layers import (
 
 
 def _stage(inputs: int, width: int, pool: Triple) -> nn.Sequential:
-    return nn.Sequential(
-        nn.AvgPool3d(pool), *conv_norm(inputs, width), nn.ELU(), *conv_norm(width, width), nn.ELU()
+    return Chain(
+        nn.AvgPool3d(pool),
+        *conv_norm(inputs, width),
+        nn.ELU(inplace=True),
+        *conv_norm(width, width),
+        nn.ELU(inplace=True),
     )
 
 
@@ -31,20 +37,22 @@ class ContrastPhys(Network):
         check_count("input.frames", shape.frames, least=30)
         check_count("input.size_px", shape.size, least=16)
         check_count("model.width", width, multiple_of=2)
-        self.start = nn.Sequential(*conv_norm(shape.channels, width // 2, (1, 5, 5)), nn.ELU())
+        self.start = Chain(*conv_norm(shape.channels, width // 2, (1, 5, 5)), nn.ELU(inplace=True))
         self.loop1 = _stage(width // 2, width, SPACE)
         self.encoder1 = _stage(width, width, SPACE_AND_TIME)
         self.encoder2 = _stage(width, width, SPACE_AND_TIME)
         self.loop4 = _stage(width, width, SPACE)
         self.repeat_frames = repeat_frames()
-        self.decoder1 = nn.Sequential(*conv_norm(width, width, (3, 1, 1)), nn.ELU())
-        self.decoder2 = nn.Sequential(*conv_norm(width, width, (3, 1, 1)), nn.ELU())
+        self.decoder1 = Chain(*conv_norm(width, width, (3, 1, 1)), nn.ELU(inplace=True))
+        self.decoder2 = Chain(*conv_norm(width, width, (3, 1, 1)), nn.ELU(inplace=True))
         self.end = nn.ModuleDict({"1": nn.Conv3d(width, 1, 1)})
 
     def forward(self, video: Tensor) -> Batch:
         frames = video.shape[2]
-        spread, mean = torch.std_mean(video, (2, 3, 4), keepdim=True)
-        volume = self.loop1(self.start((video - mean) / spread.clamp(min=1e-6)))
+        video, variance = centred(video)
+        count = video.shape[2:].numel()
+        spread = (variance * count / (count - 1)).sqrt()
+        volume = self.loop1(self.start(video / spread.clamp(min=1e-6)))
         volume = self.loop4(self.encoder2(self.encoder1(volume)))
         for decoder, length in [(self.decoder1, frames // 2), (self.decoder2, frames)]:
             volume = decoder(self.repeat_frames(volume))

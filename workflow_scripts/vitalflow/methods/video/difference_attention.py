@@ -3,6 +3,7 @@
 from torch import Tensor, nn
 from torch.nn import functional
 
+from vitalflow.methods.kernels.attention import attend
 from vitalflow.methods.limits import check_count, check_range
 
 
@@ -36,9 +37,5 @@ class DifferenceAttention(nn.Module):
         return self.proj_q(volume), self.proj_k(volume), self.proj_v(volume)
 
     def attend(self, *tokens: Tensor, scale: float, dropout: float = 0.0) -> Tensor:
-        """Attention by heads, from queries, keys and values as (batch, tokens, channels)."""
-        query, key, value = (x.unflatten(-1, (self.heads, -1)).transpose(1, 2) for x in tokens)
-        attended = functional.scaled_dot_product_attention(
-            query, key, value, dropout_p=dropout if self.training else 0.0, scale=scale
-        )
-        return attended.transpose(1, 2).flatten(2)
+        share = dropout if self.training else 0.0
+        return attend(*tokens, heads=self.heads, scale=scale, dropped_share=share)

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from vitalflow.methods.contract import Batch, ClipShape, Network, RateHead
+from vitalflow.methods.kernels.chain import Chain
 from vitalflow.methods.limits import check_count, check_range
 
 # Each module's channels at width 64: the plain branch, two pairs of a bottleneck and its 3×3×3
@@ -25,7 +26,7 @@ _GROUPS = (
 
 
 def _unit(inputs: int, outputs: int, kernel: int = 1, stride: int = 1) -> nn.Sequential:
-    return nn.Sequential(
+    return Chain(
         nn.Conv3d(inputs, outputs, kernel, stride, kernel // 2, bias=False),
         nn.BatchNorm3d(outputs),
         nn.ReLU(inplace=True),
@@ -44,8 +45,8 @@ class _Inception(nn.Module):
         self.branches = nn.ModuleList(
             [
                 _unit(inputs, plain),
-                _unit(inputs, first_neck) + _unit(first_neck, first, 3),
-                _unit(inputs, second_neck) + _unit(second_neck, second, 3),
+                _unit(inputs, first_neck).extend(_unit(first_neck, first, 3)),
+                _unit(inputs, second_neck).extend(_unit(second_neck, second, 3)),
                 nn.Sequential(nn.MaxPool3d(3, 1, 1), _unit(inputs, pooled)),
             ]
         )

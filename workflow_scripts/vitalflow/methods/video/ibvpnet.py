@@ -4,6 +4,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vitalflow.methods.contract import Batch, ClipShape, Network
+from vitalflow.methods.kernels.chain import Chain
 from vitalflow.methods.limits import check_count
 from vitalflow.methods.video.layers import SPACE, SPACE_AND_TIME, Triple, named, same_size_conv
 from vitalflow.methods.video.tanh_units import instance_norm, tanh_norm, tanh_unit
@@ -17,7 +18,7 @@ def _decoder_block(inputs: int, outputs: int, trim_px: int) -> nn.Module:
     # The released weights need these paddings, which trim the image and add frames of bias alone.
     lengthen = nn.ConvTranspose3d(inputs, inputs, (7, 1, 1), (2, 1, 1), (2, trim_px, trim_px))
     shrink = nn.Conv3d(inputs, outputs, (1, 3, 3), SPACE, (2, 1, 1))
-    return named(deconv_block_3d=nn.Sequential(*tanh_norm(lengthen), *tanh_norm(shrink)))
+    return named(deconv_block_3d=Chain(*tanh_norm(lengthen), *tanh_norm(shrink)))
 
 
 class _PoolToFrames(nn.Module):
@@ -38,7 +39,7 @@ class IbvpNet(Network):
         check_count("input.size_px", shape.size, least=16 if padded else 64)
         check_count("model.width", width, multiple_of=8)
         one, two, three, five = (width * eighths // 8 for eighths in (1, 2, 3, 5))
-        spatial = nn.Sequential(
+        spatial = Chain(
             _unit(shape.channels, one, (1, 3, 3)),
             _unit(one, two, (3, 3, 3)),
             nn.MaxPool3d(SPACE),
@@ -52,7 +53,7 @@ class IbvpNet(Network):
         def pair(frames: int) -> list[nn.Module]:
             return [_unit(width, width, (frames, side, side)) for side in (1, 3)]
 
-        temporal = nn.Sequential(
+        temporal = Chain(
             *pair(11),
             nn.MaxPool3d(SPACE_AND_TIME),
             *pair(11),
@@ -61,9 +62,9 @@ class IbvpNet(Network):
         )
         trim_px = 0 if padded else 1
         decoder = [_decoder_block(width, five, trim_px), _decoder_block(five, three, trim_px)]
-        self.ibvpnet = nn.Sequential(
+        self.ibvpnet = Chain(
             named(spatio_temporal_encoder=spatial, temporal_encoder=temporal),
-            named(decoder_block=nn.Sequential(*decoder)),
+            named(decoder_block=Chain(*decoder)),
             _PoolToFrames(shape.frames),
             nn.Conv3d(three, 1, 1),
         )

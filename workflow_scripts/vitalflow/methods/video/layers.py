@@ -6,6 +6,8 @@ from typing import Literal
 import torch
 from torch import Tensor, nn
 
+from vitalflow.methods.kernels.chain import Chain
+
 Triple = tuple[int, int, int]
 SPACE: Triple = (1, 2, 2)
 SPACE_AND_TIME: Triple = (2, 2, 2)
@@ -13,7 +15,7 @@ SPACE_AND_TIME: Triple = (2, 2, 2)
 
 def named(**layers: nn.Module) -> nn.Sequential:
     """Layers in sequence, under the names that released weights give them."""
-    return nn.Sequential(OrderedDict(layers))
+    return Chain(OrderedDict(layers))
 
 
 def same_size_conv(
@@ -32,7 +34,7 @@ def conv_block(
 ) -> nn.Sequential:
     """Convolution, batch norm, max pool and ReLU. The last two commute; this order is cheaper."""
     pooling = [nn.MaxPool3d(pool)] if pool else []
-    return nn.Sequential(*conv_norm(inputs, outputs, kernel), *pooling, nn.ReLU(inplace=True))
+    return Chain(*conv_norm(inputs, outputs, kernel), *pooling, nn.ReLU(inplace=True))
 
 
 def repeat_frames() -> nn.Module:
@@ -40,12 +42,23 @@ def repeat_frames() -> nn.Module:
 
 
 def double_frames(inputs: int, outputs: int) -> nn.Sequential:
-    return nn.Sequential(repeat_frames(), *conv_norm(inputs, outputs, (3, 1, 1)), nn.ELU())
+    return Chain(repeat_frames(), *conv_norm(inputs, outputs, (3, 1, 1)), nn.ELU(inplace=True))
 
 
 def as_images(video: Tensor) -> Tensor:
     """(batch × frames, channels, y, x). With channels last in memory, nothing is copied."""
     return video.transpose(1, 2).flatten(0, 1)
+
+
+def centred(volume: Tensor) -> tuple[Tensor, Tensor]:
+    """Each channel of each clip less its mean, and its variance."""
+
+    def mean(values: Tensor) -> Tensor:
+        # Over frames first: a sum for each of three interleaved channels is slow.
+        return values.mean(2, keepdim=True).mean((3, 4), keepdim=True)
+
+    volume = volume - mean(volume)
+    return volume, mean(volume.square())
 
 
 def read_out(layer: nn.Module, features: Tensor) -> Tensor:

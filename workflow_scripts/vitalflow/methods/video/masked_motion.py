@@ -4,10 +4,10 @@ Layers keep the names, and the spelling, that the released weights use.
 """
 
 from torch import Tensor, nn
-from torch.nn import functional
 
 from vitalflow.errors import UserError
 from vitalflow.methods.contract import Batch, ClipShape, Network
+from vitalflow.methods.kernels.chain import Chain, through
 from vitalflow.methods.limits import check_count, check_range
 from vitalflow.methods.video.layers import as_images, read_out
 from vitalflow.methods.video.temporal_shift import temporal_shift
@@ -44,7 +44,8 @@ class MaskedMotion(Network):
             raise UserError("this network needs input.normalisation: diff+standardised")
 
         self.segment_frames = segment_frames
-        self.dropout = nn.Dropout(dropout)
+        self.tanh = nn.Tanh()
+        self.pool = Chain(nn.AvgPool2d(2), nn.Dropout(dropout))
         self.head_dropout = nn.Dropout(head_dropout)
         widths = [shape.channels // len(branches), width, width, 2 * width, 2 * width]
         for branch in branches:
@@ -66,15 +67,15 @@ class MaskedMotion(Network):
         """Without `appearance`, the motion features make their own masks."""
         for stage, attend in enumerate([self.apperance_att_conv1, self.apperance_att_conv2]):
             if stage and appearance is not None:
-                appearance = self._pool(appearance)
+                appearance = self.pool(appearance)
             for n in (2 * stage + 1, 2 * stage + 2):
                 if self.segment_frames:
                     motion = temporal_shift(motion, self.segment_frames)
-                motion = getattr(self, f"motion_conv{n}")(motion).tanh_()
+                motion = through(motion, getattr(self, f"motion_conv{n}"), self.tanh)
                 if appearance is not None:
-                    appearance = getattr(self, f"apperance_conv{n}")(appearance).tanh_()
+                    appearance = through(appearance, getattr(self, f"apperance_conv{n}"), self.tanh)
             gate = attend(motion if appearance is None else appearance).sigmoid()
-            motion = self._pool(motion * (gate / (2 * gate.mean((2, 3), keepdim=True))))
+            motion = self.pool(motion * (gate / (2 * gate.mean((2, 3), keepdim=True))))
 
         features = motion.flatten(1)
         waves: Batch = {}
@@ -84,6 +85,3 @@ class MaskedMotion(Network):
                 clips, -1
             )
         return waves
-
-    def _pool(self, images: Tensor) -> Tensor:
-        return self.dropout(functional.avg_pool2d(images, 2))

@@ -3,6 +3,7 @@
 from torch import Tensor, nn
 
 from vitalflow.methods.contract import Batch, ClipShape, Network
+from vitalflow.methods.kernels.chain import Chain
 from vitalflow.methods.limits import check_count, check_range
 from vitalflow.methods.video.difference_attention import DifferenceAttention
 from vitalflow.methods.video.layers import SPACE, conv_block, double_frames, named, read_out
@@ -15,9 +16,11 @@ def _feed_forward(width: int) -> nn.Sequential:
     wide = width * 3 // 2
     depthwise = nn.Conv3d(wide, wide, 3, padding=1, groups=wide, bias=False)
     return named(
-        fc1=nn.Sequential(nn.Conv3d(width, wide, 1, bias=False), nn.BatchNorm3d(wide), nn.ELU()),
-        STConv=nn.Sequential(depthwise, nn.BatchNorm3d(wide), nn.ELU()),
-        fc2=nn.Sequential(nn.Conv3d(wide, width, 1, bias=False), nn.BatchNorm3d(width)),
+        fc1=Chain(
+            nn.Conv3d(width, wide, 1, bias=False), nn.BatchNorm3d(wide), nn.ELU(inplace=True)
+        ),
+        STConv=Chain(depthwise, nn.BatchNorm3d(wide), nn.ELU(inplace=True)),
+        fc2=Chain(nn.Conv3d(wide, width, 1, bias=False), nn.BatchNorm3d(width)),
     )
 
 

@@ -11,7 +11,7 @@ def _transposed_block(width: int) -> nn.Sequential:
     return nn.Sequential(
         nn.ConvTranspose3d(width, width, (4, 1, 1), stride=(2, 1, 1), padding=(1, 0, 0)),
         nn.BatchNorm3d(width),
-        nn.ELU(),
+        nn.ELU(inplace=True),
     )
 
 

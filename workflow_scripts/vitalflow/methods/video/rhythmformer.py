@@ -7,6 +7,7 @@ from einops import rearrange
 from torch import Tensor, nn
 
 from vitalflow.methods.contract import Batch, ClipShape, Network
+from vitalflow.methods.kernels.chain import Chain
 from vitalflow.methods.limits import check_count, check_range
 from vitalflow.methods.video.difference_attention import DifferenceAttention
 from vitalflow.methods.video.layers import as_images, conv_norm, double_frames, named, read_out
@@ -25,11 +26,11 @@ class _FusionStem(nn.Module):
         def shrink(inputs: int) -> nn.Sequential:
             convolution = nn.Conv2d(inputs, width, 5, stride=2, padding=2)
             pool = nn.MaxPool2d(3, stride=2, padding=1)
-            return nn.Sequential(convolution, nn.BatchNorm2d(width), pool, nn.ReLU(inplace=True))
+            return Chain(convolution, nn.BatchNorm2d(width), pool, nn.ReLU(inplace=True))
 
         def refine() -> nn.Sequential:
             convolution = nn.Conv2d(width, width, 3, padding=1)
-            return nn.Sequential(convolution, nn.BatchNorm2d(width), nn.ReLU(inplace=True))
+            return Chain(convolution, nn.BatchNorm2d(width), nn.ReLU(inplace=True))
 
         self.stem11, self.stem12 = shrink(channels), shrink(4 * channels)
         self.stem21, self.stem22 = refine(), refine()
@@ -82,7 +83,7 @@ class _Block(nn.Module):
         self.norm1 = nn.BatchNorm3d(width)
         self.attn = attention
         self.norm2 = nn.BatchNorm3d(width)
-        self.mlp = nn.Sequential(
+        self.mlp = Chain(
             *conv_norm(width, wide, (1, 1, 1)),
             nn.GELU(),
             *conv_norm(wide, wide),

@@ -1,9 +1,9 @@
 """SiNC's network, which never shortens time (Speth, Vance, Flynn and Czajka, CVPR 2023)."""
 
 from torch import Tensor, nn
-from torch.nn import functional
 
 from vitalflow.methods.contract import Batch, ClipShape, Network
+from vitalflow.methods.kernels.chain import through
 from vitalflow.methods.limits import check_count, check_range
 from vitalflow.methods.video.layers import SPACE, read_out, same_size_conv
 
@@ -23,14 +23,15 @@ class Sinc(Network):
             self.add_module(f"conv{n}", convolution)
             self.add_module(f"bn{n}", nn.BatchNorm3d(widths[n]))
         self.conv10 = nn.Conv3d(width, 1, 1)
+        self.pool = nn.MaxPool3d(SPACE)
         self.dropout = nn.Dropout3d(dropout)
 
     def forward(self, video: Tensor) -> Batch:
         for n in range(1, 10):
-            video = getattr(self, f"bn{n}")(getattr(self, f"conv{n}")(video))
+            video = through(video, getattr(self, f"conv{n}"), getattr(self, f"bn{n}"))
             # Pooling commutes with ReLU and with dropping whole channels, so it goes first.
             if n in (1, 3, 5, 7):
-                video = functional.max_pool3d(video, SPACE)
+                video = through(video, self.pool)
             video = video.relu_()
             if n in (3, 5, 7, 9):
                 video = self.dropout(video)

@@ -3,14 +3,17 @@ CORES ?= all
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test test-slow smoke learning-check hiba-study bench lint docs install
+.PHONY: demo test test-deployment test-slow smoke learning-check hiba-study bench lint docs install
 
 # The table is always rebuilt, so that a second run prints it too.
 demo: $(INSTALLED)
 	$(BIN)/snakemake --cores $(CORES) --forcerun table
 
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile
+
+test-deployment: $(INSTALLED)
+	$(BIN)/pytest -m deployment --numprocesses 2 --dist loadfile
 
 test-slow: $(INSTALLED)
 	$(BIN)/pytest -m slow
@@ -25,7 +28,7 @@ hiba-study: $(INSTALLED)
 	$(BIN)/snakemake hiba_study --cores $(CORES) --configfile config/hiba_study.yaml
 
 bench: $(INSTALLED)
-	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks $(if $(TOOLBOX),--toolbox "$(TOOLBOX)") $(ROWS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import settings
 
+from tests.workflow.small_experiment import write_download
 from vitalflow.simulation.physiology import Physiology
 from vitalflow.simulation.presets import PRESETS
 from vitalflow.simulation.scene import Scene
@@ -29,3 +30,8 @@ def make_scene():
         return Scene(physiology, PRESETS[preset], duration_s, seed, seed, **conditions)
 
     return make
+
+
+@pytest.fixture(scope="session")
+def radar_download(tmp_path_factory):
+    return write_download(tmp_path_factory.mktemp("radar's {1} $HOME 数据"))

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pandas as pd
@@ -22,10 +23,28 @@ def as_json(*arguments):
     return json.loads(vitalflow(*arguments, "--json").stdout)
 
 
-def workflow(folder, *arguments, succeeds=True, **config):
+def _run_arguments(folder, arguments, config):
     (folder / "settings.json").write_text(json.dumps(config, default=str))
-    options = ["--cores", 2, "--configfile", "settings.json"]
-    return vitalflow("run", *arguments, *options, cwd=folder, succeeds=succeeds)
+    cores = [] if "--profile" in arguments else ["--cores", 2]
+    return ["run", *arguments, *cores, "--configfile", "settings.json"]
+
+
+def workflow(folder, *arguments, succeeds=True, **config):
+    return vitalflow(*_run_arguments(folder, arguments, config), cwd=folder, succeeds=succeeds)
+
+
+def start_workflow(folder, *arguments, **config):
+    """In a process group of its own, with its output in `run.log`."""
+    command = [COMMAND, *map(str, _run_arguments(folder, arguments, config))]
+    with (folder / "run.log").open("a") as log:
+        return subprocess.Popen(command, cwd=folder, stdout=log, stderr=log, process_group=0)
+
+
+def wait_until(holds, run, timeout_s=300):
+    deadline = time.monotonic() + timeout_s
+    while not holds():
+        assert run.poll() is None and time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 def read_table(folder, experiment, name):

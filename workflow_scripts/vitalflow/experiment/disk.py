@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache, partial
+from pathlib import Path
 from statistics import fmean
 from typing import Any
 
@@ -19,10 +20,10 @@ _SAMPLED_RECORDINGS = 16
 _NAMED_STEPS = 3
 
 
-def disk_note(experiment: Experiment, jobs: Iterable[Job]) -> str:
+def disk_note(experiment: Experiment, jobs: Iterable[Job], results: Path) -> str:
     by_step = disk_bytes(experiment, jobs)
     largest = ", ".join(f"{s} {_size(n)}" for s, n in by_step.most_common(_NAMED_STEPS))
-    free = _size(shutil.disk_usage(experiment.paths.root).free)
+    free = _size(shutil.disk_usage(results).free)
     return f"These jobs will write about {_size(by_step.total())} ({largest}); {free} is free."
 
 

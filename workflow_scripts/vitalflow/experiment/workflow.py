@@ -58,7 +58,8 @@ class Steps:
         may_fork = sys.platform == "linux" and workflow.is_main_process and not self._in_conda
         self._starts_warm = self.settings.compute.warm_start and may_fork
         if workflow.output_settings.dryrun:
-            atexit.register(self._tell_disk)
+            # A dry run calls no handler, and `--directory` has been undone by then.
+            atexit.register(self._tell_disk, self.experiment.paths.root.absolute())
 
     def _open_experiment(self, config: Mapping[str, Any]) -> None:
         """A cluster's job reads the Snakefile again. It takes the snapshot that it inherits, so it
@@ -135,11 +136,12 @@ class Steps:
             files += self.table_files(job.wildcards["table"]) if is_table else [name]
         return files
 
-    def _tell_disk(self) -> None:
+    def _tell_disk(self, results: Path) -> None:
         dag = self._workflow.dag
-        outputs = {str(file) for job in dag.needrun_jobs() for file in job.output} if dag else ()
+        needed = dag.needrun_jobs(exclude_finished=False) if dag else ()
+        outputs = {str(file) for job in needed for file in job.output}
         if jobs := [job for job in self.plan.jobs.values() if job.output.as_posix() in outputs]:
-            print(disk_note(self.experiment, jobs), file=sys.stderr)
+            print(disk_note(self.experiment, jobs, results))
 
     def _job(self, step: str, wildcards: Any) -> Job:
         return self.plan.job(step, dict(wildcards.items()))

@@ -79,13 +79,13 @@ def train(
     device, reported_at = model.hardware.device, time.monotonic()
     parts = [model, objective, optimiser, schedule, *objective.own_optimisers()]
     progress = resumption.load(parts, device) if resumption else Progress()
-    if progress.step:
-        report(f"resumed after step {progress.step} of {steps}")
     model.train()
     with ExitStack() as stack:
         remaining = stack.enter_context(closing(_load(model, batches, progress.step, resumption)))
         if resumption:
             stack.enter_context(resumption.deferring_signals())
+        verb = f"resuming after step {progress.step} of" if progress.step else "starting"
+        report(f"{verb} {steps} steps on {model.hardware}")
         for batch in remaining:
             take_step(batch)
             if resumption:

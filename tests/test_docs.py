@@ -1,14 +1,13 @@
 import re
-from pathlib import Path
 
 import pytest
 import yaml
 
 from docs.generate import pages
+from tests.manual import CHECKOUT
 from vitalflow.experiment.configuration import load_recipes, load_settings, load_tables
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
 
 
 def test_generated_pages_are_current():

@@ -6,6 +6,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from vitalflow.datasets.labels import reported
+from vitalflow.datasets.memo import remembered
 from vitalflow.datasets.physdrive import names
 from vitalflow.datasets.physdrive.alignment import lead_s
 from vitalflow.datasets.physdrive.captures import Capture, logged_span_s
@@ -78,15 +79,13 @@ def read_signals(recording: Recording, problems: list[Problem] | None) -> dict[S
 
 def _paired(segment: Recording, captures: list[Capture], taken: list[_Span]) -> Recording:
     table = segment.label_files["recorder"]
-    recorded_s = recorded_span_s(table)
+    recorded_s = _recorded_span_s(table)
     capture = max(captures, key=lambda capture: _length_s(_overlap(recorded_s, capture)))
     if _length_s(_overlap(recorded_s, capture)) < min(MIN_OVERLAP_S, _length_s(recorded_s) / 2):
         return segment
-    copies = per_frame_signals(segment, [], None)
-    first_s, recorded = read_recorder(table, _ALIGNMENT_ROWS)
-    starts = {signal: cut(wave, 0, _ALIGNMENT_S) for signal, wave in copies.items()}
-    zero_s = first_s + lead_s(recorded, starts)
-    end_s = max((zero_s + wave.end_s for wave in copies.values()), default=recorded_s[1])
+    zero_s, end_s = remembered(
+        "video", segment.label_files.values(), lambda: _filmed_span_s(segment, recorded_s)
+    )
     span = _overlap((zero_s, end_s), capture)
     # A source starts at its recording's zero, so only its end can give way to another segment.
     free = _free_spans(span, taken)
@@ -97,10 +96,23 @@ def _paired(segment: Recording, captures: list[Capture], taken: list[_Span]) -> 
     return replace(segment, sources=segment.sources | {"mmwave": radar})
 
 
+def _recorded_span_s(table: Path) -> _Span:
+    return remembered("recorder", [table], lambda: recorded_span_s(table))
+
+
+def _filmed_span_s(segment: Recording, recorded_s: _Span) -> _Span:
+    """On the wall clock."""
+    copies = per_frame_signals(segment, [], None)
+    first_s, recorded = read_recorder(segment.label_files["recorder"], _ALIGNMENT_ROWS)
+    starts = {signal: cut(wave, 0, _ALIGNMENT_S) for signal, wave in copies.items()}
+    zero_s = first_s + lead_s(recorded, starts)
+    return zero_s, max((zero_s + wave.end_s for wave in copies.values()), default=recorded_s[1])
+
+
 def _unpaired(table: Path, captures: list[Capture], taken: list[_Span]) -> list[Recording]:
     if not captures:
         raise BadData("its driver has no usable raw capture")
-    recorded_s = recorded_span_s(table)
+    recorded_s = _recorded_span_s(table)
     if all(_length_s(_overlap(recorded_s, capture)) < MIN_OVERLAP_S for capture in captures):
         logged = " and ".join(_describe((capture.start_s, capture.end_s)) for capture in captures)
         raise BadData(

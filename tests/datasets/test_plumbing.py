@@ -16,7 +16,7 @@ from vitalflow.datasets.mat_video import frame_count, read_frames
 from vitalflow.datasets.matfile import read_variable, read_vector
 from vitalflow.datasets.recording import MatVideo
 from vitalflow.datasets.sampling import wave_at_times
-from vitalflow.datasets.text_table import read_column, read_table
+from vitalflow.datasets.text_table import read_column, read_table, to_number
 from vitalflow.datasets.walk import walk
 from vitalflow.errors import BadData
 
@@ -128,6 +128,8 @@ def test_a_walk_samples_frame_folders_and_reports_closed_ones(tmp_path, monkeypa
         "A,B\r\n1.5,2\r\n-3,4e1\r\n",
         "\ufeffExport of 2024\n\na;b\n1,5;2\n;\n-3;4e1\n\n",
         ',"A","B",\n,"1.5","2",\n,"-3","40",\nEnd of data,,,\n',
+        "Export\nA,B\n(mV),[s]\n1.5,2\n(3),４０\n",
+        "a;b\n-;-\n1,5;2\n3-;40\n",
         "a b\n   1,5e+00   2,0e+00\n  -3,0e+00   4,0e+01\n",
     ],
 )
@@ -142,6 +144,29 @@ def test_tables_as_people_save_them(tmp_path, text):
 def test_a_bad_cell_keeps_its_place_in_a_column(tmp_path, text):
     column = read_column(put(tmp_path / "a.csv", text), "wave")
     np.testing.assert_array_equal(column, [1.5, np.nan, 2.5, 3.5])
+
+
+def test_a_damaged_first_row_is_not_taken_for_the_header(tmp_path):
+    table = read_table(put(tmp_path / "a.csv", "SPO2,PULSE\n#N/A,70\n98,71\n98,72\n"))
+    assert table.column("pulse").tolist() == [70, 71, 72]
+
+
+@pytest.mark.parametrize("cell", ["-1,234.5", "-1.234,5", "(1 234,5)", "1'234.5-", "−1234,5"])
+def test_numbers_as_spreadsheets_show_them(cell):
+    assert to_number(cell) == -1234.5
+
+
+@pytest.mark.parametrize(
+    "cell", ["26.01.2026", "1,2,3", "12-3", "1,234,5", "-", "9" * 10**5 + "x"], ids=len
+)
+def test_what_is_no_number(tmp_path, cell):
+    column = read_column(put(tmp_path / "a.csv", f'1\n"{cell}"\n3\n4'), "x")
+    np.testing.assert_array_equal(column, [1, np.nan, 3, 4])
+
+
+def test_a_clock_that_stops_is_refused():
+    with pytest.raises(BadData, match="stands still"):
+        wave_at_times(np.r_[clock(1, 60), (1 + clock(9, 60)) / 1000], np.ones(600))
 
 
 @given(st.sampled_from([60, 250, 1000]), st.integers(1, 60), st.sampled_from([0, 1e-6]))

@@ -17,7 +17,6 @@ from vitalflow.limits import (
     MAX_GAPS_PER_FILMED_S,
     MAX_GAPS_S,
     MAX_SIDE_PX,
-    MAX_TEXT_BYTES,
     MAX_VIDEO_FRAMES,
     MAX_VIDEO_S,
     MIN_VIDEO_RATE_HZ,
@@ -195,14 +194,15 @@ def _image_times_s(source: ImageFolder) -> np.ndarray:
 
 def _logged_times_s(path: Path, frames: int) -> np.ndarray:
     with accessing(path):
-        refuse_over(MAX_TEXT_BYTES, path.stat().st_size, "bytes", path)
         try:
             times_s = read_column(path, "time") / 1000
         except BadData as error:
             raise BadData(f"{path} must hold one time in milliseconds per line: {error}") from error
     if abs(len(times_s) - frames) > max(2, _TIMES_FILE_SLACK * frames):
         raise BadData(f"{path} lists {len(times_s)} times, but its video has {frames} frames")
-    if not np.isfinite(times_s).all() or (np.diff(times_s) < 0).any():
+    if len(unknown := np.flatnonzero(~np.isfinite(times_s))):
+        raise BadData(f"time number {unknown[0] + 1} in {path} is not a number")
+    if (np.diff(times_s) < 0).any():
         raise BadData(f"the times in {path} do not increase")
     return times_s[:frames]
 

@@ -33,8 +33,9 @@ def wave_at_times(times_s: np.ndarray, samples: np.ndarray) -> Wave:
     if (backward_s := -np.diff(times_s).min()) > _MAX_BACKWARD_STEP_S:
         raise BadData(f"its clock runs backwards, by {backward_s:.1f} s")
     times_s = np.maximum.accumulate(times_s)
-    if times_s[-1] == times_s[0]:
-        raise BadData("its clock never runs forwards")
+    # As where 1,016 ms was saved with its comma, and so is read as about 1 ms.
+    if times_s[-1] == times_s[min(len(times_s) // 2, len(times_s) - 2)]:
+        raise BadData(f"its clock stands still from {times_s[-1]:g} s, for most of its samples")
     times_s, period_s, holes = _spread_batches(times_s)
     refuse_over(MAX_SIGNAL_RATE_HZ, 1 / period_s, "samples a second", "it")
     steps = (times_s[-1] - times_s[0]) / period_s

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import TextIO
 from unicodedata import normalize
@@ -13,12 +14,15 @@ from unicodedata import normalize
 import numpy as np
 
 from vitalflow.errors import BadData
+from vitalflow.limits import MAX_TABLE_CELLS, MAX_TEXT_BYTES, refuse_over
 
-# An hour of PhysDrive's 1000 Hz recorder takes about 200 MB.
-MAX_BYTES = 1_000_000_000
 SEPARATORS = "\t;|,"
-_MAX_CELLS = 20_000_000
-_NUMBER = re.compile(r"\s*[-+−]?(([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[-+]?[0-9]+)?|nan|inf)\s*", re.I)
+_NUMBER = re.compile(r"\s*[-+−]?((\d++[.,]?\d*+|[.,]\d+)(e[-+]?\d+)?|nan|inf)\s*", re.I)
+# A spreadsheet saves numbers as it shows them: (1.5), 1.5-, 1,234.5 or 1 234.
+_NEGATIVE = re.compile(r"\(([\d., ']+)\)|([\d., ']+)-")
+_GROUPED = re.compile(r"-?\d{1,3}([,. '])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?")
+_CELL_END = re.compile(rf"[{SEPARATORS}\n] *| +")
+_UNIT = re.compile(r"[(\[].*[)\]]|%|bpm|m?[sv]|hz|a\.?u\.?|units?|-*")
 
 
 @dataclass(frozen=True)
@@ -43,22 +47,27 @@ def read_table(path: Path, *, only_column: str | None = None) -> Table:
     `only_column` names the one column that is expected, so a comma in it is a decimal comma.
     """
     with open_text(path) as file:
-        lines = [line.strip(" \n") for line in file if line.strip(f' \n"\x1a{SEPARATORS}')]
+        text = file.read()
+    if len(text) > MAX_TABLE_CELLS:
+        ends = islice(_CELL_END.finditer(text), MAX_TABLE_CELLS + 1)
+        refuse_over(MAX_TABLE_CELLS, sum(1 for _ in ends), "cells or more", "it")
+    lines = [line.strip(" ") for line in text.split("\n") if line.strip(f' "\x1a{SEPARATORS}')]
     if not lines:
         raise BadData("it is empty")
     rows = _split(lines, one_column=only_column is not None)
-    counts = np.array([sum(bool(_NUMBER.fullmatch(cell)) for cell in row) for row in rows])
+    counts = np.array([sum(map(_is_number, row)) for row in rows])
     data = np.flatnonzero(counts > counts[len(rows) // 2 :].max() / 2)
     if not len(data):
         raise BadData("it holds no numbers as UTF-8 text")
     above = [[name.strip().lower() for name in row] for row in rows[: data[0]]]
-    first = next((at for at, names in enumerate(above, 1) if only_column in names), len(above))
+    first = _after_header(above, only_column, width=len(rows[data[0]]))
     header = above[first - 1] if first else []
+    if first < len(above) and all(map(_UNIT.fullmatch, above[first])):
+        first += 1
     # A damaged row among the data stays, as NaN, so that later samples keep their time.
     rows = rows[first : data[-1] + 1]
     width = max(map(len, rows))
-    if len(rows) * width > _MAX_CELLS:
-        raise BadData(f"it has {len(rows)} rows of {width} cells, over the limit of {_MAX_CELLS:,}")
+    refuse_over(MAX_TABLE_CELLS, len(rows) * width, "cells", "it")
     values = np.full((len(rows), width), np.nan)
     for cells, row in zip(values, rows, strict=True):
         cells[: len(row)] = [to_number(cell) for cell in row]
@@ -85,10 +94,9 @@ def count_numeric_lines(path: Path) -> int:
         return len(re.findall(rf'(?m)^[ "{SEPARATORS}]*[-+]?[0-9]', file.read()))
 
 
-def open_text(path: Path) -> TextIO:
+def open_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> TextIO:
     """Headers may hold GBK or other bytes. Only their ASCII matters."""
-    if (size := path.stat().st_size) > MAX_BYTES:
-        raise BadData(f"{path} has {size:,} bytes, over the limit of {MAX_BYTES:,} for a text file")
+    refuse_over(max_bytes, path.stat().st_size, "bytes", path)
     return path.open(encoding="utf-8-sig", errors="replace")
 
 
@@ -102,9 +110,35 @@ def split_rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
 def to_number(cell: str) -> float:
     """NaN for a cell that holds no number. A decimal comma is accepted."""
     try:
-        return float(normalize("NFKC", cell).replace(",", ".").replace("−", "-"))
+        return float(cell)
+    except ValueError:
+        text = normalize("NFKC", cell).replace("−", "-").strip()
+    if negative := _NEGATIVE.fullmatch(text):
+        text = f"-{negative[1] or negative[2]}"
+    # In 1,234 alone the comma is a decimal one.
+    if (grouped := _GROUPED.fullmatch(text)) and not _NUMBER.fullmatch(text):
+        text = text.replace(grouped[1], "")
+    try:
+        return float(text.replace(",", "."))
     except ValueError:
         return math.nan
+
+
+def _is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell)) or math.isfinite(to_number(cell))
+
+
+def _after_header(above: list[list[str]], only_column: str | None, width: int) -> int:
+    """Of the rows above the data, the header is the last that names the most columns."""
+    for at, names in enumerate(above, 1):
+        if only_column in names:
+            return at
+
+    def names_in(at: int) -> tuple[int, int]:
+        words = [cell for cell in above[at - 1] if cell and not _is_number(cell)]
+        return 0 if all(map(_UNIT.fullmatch, words)) else min(len(words), width), at
+
+    return max(range(1, len(above) + 1), key=names_in, default=0)
 
 
 def _split(lines: list[str], one_column: bool) -> list[list[str]]:

@@ -80,10 +80,13 @@ def _frame_rate_hz(labels: dict[str, Path]) -> float | None:
     if path := labels.get("ground_truth"):
         with reported(path, None):
             times_s, _ = _read_ground_truth(path)
-            span_s = float(times_s[-1] - times_s[0])
-            low_hz, high_hz = _PLAUSIBLE_RATE_HZ
-            if low_hz * span_s < len(times_s) - 1 < high_hz * span_s:
-                return (len(times_s) - 1) / span_s
+            timed = np.flatnonzero(np.isfinite(times_s))
+            if len(timed):
+                frames = int(timed[-1] - timed[0])
+                span_s = float(times_s[timed[-1]]) - float(times_s[timed[0]])
+                low_hz, high_hz = _PLAUSIBLE_RATE_HZ
+                if low_hz * span_s < frames < high_hz * span_s:
+                    return frames / span_s
     return None
 
 

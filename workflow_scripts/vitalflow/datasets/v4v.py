@@ -27,7 +27,7 @@ DEVICE_RATE_IS_REFERENCE = True
 _VIDEO_HZ, _PRESSURE_HZ = 25.0, 1000.0
 _SIGNAL_OF_ROW: dict[str, Signal] = {"hr": "device_hr", "rr": "device_rr"}
 # The start of a row of rates: the video's name, the separator, and HR or RR.
-_ROW_START = re.compile(rf'\W*?([\w.-]+)"?\s*([{SEPARATORS}])[ "]*(hr|rr)\b', re.IGNORECASE)
+_ROW_START = re.compile(rf'\W*+([\w.-]++)"?\s*([{SEPARATORS}])[\s"]*+(hr|rr)\b', re.IGNORECASE)
 _SNIFFED_CHARACTERS = 1000
 _SETS = {"val": "validation", "test": "test"}
 

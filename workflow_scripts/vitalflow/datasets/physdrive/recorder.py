@@ -3,6 +3,7 @@
 import math
 import re
 from array import array
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -16,11 +17,13 @@ from vitalflow.datasets.physdrive.stamps import stamp_s
 from vitalflow.datasets.sampling import wave_at_times
 from vitalflow.datasets.text_table import SEPARATORS, open_text, split_rows, to_number
 from vitalflow.errors import BadData
+from vitalflow.limits import MAX_RECORDER_BYTES
 from vitalflow.names import Signal
 from vitalflow.signals.series import Wave
 
 _WORD_OF_SIGNAL: dict[Signal, str] = {"ecg": "ecg", "breath": "resp"}
 _MAX_TITLE_LINES = 50
+_LONGEST_LINE = 10_000
 _TAIL_BYTES = 16_384
 _NO_ROWS = "no row has a number and a time such as 2025-01-26 10:23:07.001"
 
@@ -34,7 +37,7 @@ class _Columns:
 
 def read_recorder(path: Path, rows: slice = slice(None)) -> tuple[float, dict[Signal, Wave]]:
     """The wall-clock time of the first row, and the signals on a clock that starts there."""
-    with open_text(path) as file:
+    with open_text(path, MAX_RECORDER_BYTES) as file:
         columns = _read_header(file)
         values = array("d")
         for row in _rows(islice(file, rows.start, rows.stop, rows.step), columns):
@@ -54,16 +57,16 @@ def read_recorder(path: Path, rows: slice = slice(None)) -> tuple[float, dict[Si
 
 def recorded_span_s(path: Path) -> tuple[float, float]:
     """The wall-clock times of the first and last rows, from the file's two ends alone."""
-    with open_text(path) as file:
+    with open_text(path, MAX_RECORDER_BYTES) as file:
         columns = _read_header(file)
         first = next(_rows(file, columns), None)
         tail_start = max(0, path.stat().st_size - _TAIL_BYTES)
         file.seek(tail_start)
         # The seek lands inside a line.
-        tail = list(_rows(file.readlines()[1:], columns))
+        tail = deque(_rows(file.readlines()[1:], columns), maxlen=1)
         if not tail:
             file.seek(0)
-            tail = list(_rows(file, columns))
+            tail = deque(_rows(file, columns), maxlen=1)
     if first is None:
         raise BadData(_NO_ROWS)
     return first[0], tail[-1][0]
@@ -71,7 +74,8 @@ def recorded_span_s(path: Path) -> tuple[float, float]:
 
 def _read_header(file: TextIO) -> _Columns:
     """Leaves the file at the line after the header."""
-    lines = list(islice(file, _MAX_TITLE_LINES))
+    # A file without line ends must not be read whole.
+    lines = [file.readline(_LONGEST_LINE) for _ in range(_MAX_TITLE_LINES)]
     # Backwards, since a title may use the same words.
     for number, line in reversed(list(enumerate(lines, 1))):
         separator = max(SEPARATORS, key=line.count)
@@ -83,7 +87,7 @@ def _read_header(file: TextIO) -> _Columns:
         if time is not None and signals:
             file.seek(0)
             for _ in range(number):
-                file.readline()
+                file.readline(_LONGEST_LINE)
             return _Columns(separator, time, signals)
     raise BadData("no header names a StorageTime column and an ECG or RESP column, in UTF-8 or GBK")
 

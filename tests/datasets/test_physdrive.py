@@ -19,6 +19,8 @@ from tests.datasets.files import (
     video,
 )
 from vitalflow.datasets import physdrive
+from vitalflow.datasets.memo import remembering
+from vitalflow.datasets.physdrive import raw
 from vitalflow.datasets.recording import ImageFolder, StmapImage, VideoFile
 
 CSV = "Recording_Physiological_Data.csv"
@@ -244,6 +246,27 @@ class TestRawTree:
         scan = physdrive.scan([driver])
         assert list(by_name(scan)) == ["AFH1_00"]
         assert "from 2026-01-26 11:23:07" in reasons(scan)
+
+    @pytest.mark.parametrize("spoil", [lambda t: t.encode("utf-16"), lambda t: t[:20].encode()])
+    def test_a_cfg_that_cannot_be_read_is_not_passed_over(self, driver, spoil):
+        trees.recorder(driver / "HRT/a.csv", clock(30, 50))
+        put(driver.parent / "iwr1843boost.cfg", spoil(trees.TINY_CONFIG))
+        scan = physdrive.scan([driver])
+        assert scan.recordings[0].sources["mmwave"].config.name == "iwr1843boost.cfg"
+        assert "cannot use the radar configuration" in reasons(scan)
+
+    def test_pairing_is_remembered_until_a_file_or_the_code_changes(self, driver, monkeypatch):
+        def scanned(code="a"):
+            with remembering(driver.parent / "cache.json", code):
+                return physdrive.scan([driver])
+
+        aligned, lead_s = [], raw.lead_s
+        monkeypatch.setattr(raw, "lead_s", lambda *waves: aligned.append(1) or lead_s(*waves))
+        table = trees.recorder(trees.segment(driver / "CT", 10) / CSV, clock(14, 1000), zero_s=40)
+        assert scanned() == scanned() and len(aligned) == 1
+        assert scanned("b") == physdrive.scan([driver]) and len(aligned) == 3
+        trees.recorder(table, clock(14, 1000), zero_s=50)
+        assert scanned("b").recordings[0].sources["mmwave"].start_s == pytest.approx(50, abs=0.02)
 
     def test_other_cfg_files_are_ignored(self, driver):
         trees.recorder(driver / "HRT/a.csv", clock(30, 50))

@@ -27,7 +27,7 @@ wildcard_constraints:
 # The first rule is the default target. `default_target` would also claim an importer's.
 rule default:
     input:
-        steps.table_files("table2"),
+        steps.table_files(steps.experiment.default_table),
 
 
 include: "rules/data.smk"

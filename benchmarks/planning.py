@@ -16,7 +16,7 @@ import numpy as np
 import scipy.io
 
 from benchmarks.measuring import Row
-from vitalflow.names import Dataset
+from vitalflow.names import PublicDataset
 from vitalflow.simulation.roster import roster
 
 
@@ -74,7 +74,7 @@ def measure() -> list[Row]:
     with TemporaryDirectory() as name:
         folder = Path(name)
         write_stubs(folder / "data")
-        config = {"datasets": {key: str(folder / "data" / key) for key in get_args(Dataset)}}
+        config = {"datasets": {key: str(folder / "data" / key) for key in get_args(PublicDataset)}}
         (folder / "settings.json").write_text(json.dumps(config))
         launcher = Path(sys.executable).with_name("vitalflow")
         command = [launcher, "run", "paper", "--dry-run", "--configfile", "settings.json"]

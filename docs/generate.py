@@ -8,6 +8,7 @@ from pydantic_core import to_jsonable_python
 
 from vitalflow.commands.methods import parameter_count
 from vitalflow.experiment.configuration import load_recipes
+from vitalflow.experiment.own_settings import OwnPredictions
 from vitalflow.experiment.recipes import Prediction, Recipe, Training
 from vitalflow.experiment.settings import Settings
 from vitalflow.experiment.tables import Row, Table
@@ -40,6 +41,7 @@ def settings_page() -> list[str]:
         "An entry of `protocols`": Protocol,
         "An entry of `training_sets`": TrainingSet,
         "An entry of `weights`": ImportedWeights,
+        "An entry of `predictions`": OwnPredictions,
         "An entry of `tables`": Table,
         "A row of a table": Row,
         "A recipe's `training`": Training,

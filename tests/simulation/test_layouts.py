@@ -14,20 +14,20 @@ from vitalflow.datasets.mat_video import read_frames
 from vitalflow.datasets.recording import ImageFolder, MatVideo
 from vitalflow.datasets.registry import reader
 from vitalflow.datasets.walk import natural_order
-from vitalflow.names import Dataset
+from vitalflow.names import PublicDataset
 from vitalflow.simulation.roster import roster
 from vitalflow.simulation.settings import SimulationSettings
 from vitalflow.video.opencv import cv2
 
 SETTINGS = SimulationSettings(recordings=1, duration_s=12, frame_width=96, frame_height=96)
-INDOOR = [dataset for dataset in get_args(Dataset) if dataset != "physdrive"]
+INDOOR = [dataset for dataset in get_args(PublicDataset) if dataset != "physdrive"]
 
 
 def layout(dataset):
     return import_module(f"vitalflow.simulation.layouts.{dataset}")
 
 
-@pytest.fixture(scope="module", params=get_args(Dataset))
+@pytest.fixture(scope="module", params=get_args(PublicDataset))
 def simulated(request, tmp_path_factory):
     """The person, the scan, and each recording with its scene."""
     dataset = request.param

@@ -7,9 +7,9 @@ from typing import Final, Literal
 PublicDataset = Literal[
     "physdrive", "pure", "ubfc", "mmpd", "ibvp", "scamps", "vipl", "v4v", "buaa"
 ]
-Dataset = PublicDataset
 # The user's own recordings, listed in a sheet.
 MANIFEST: Final = "manifest"
+Dataset = Literal[PublicDataset, "manifest"]
 Sensor = Literal["rgb", "nir", "mmwave"]
 Modality = Literal["rgb", "nir", "mmwave", "rgb+mmwave"]
 Task = Literal["hr", "rr"]

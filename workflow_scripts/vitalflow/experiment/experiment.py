@@ -6,7 +6,7 @@ Planning saves it as a snapshot, which each job loads, so all see the same exper
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self, get_args
+from typing import Any, Self
 
 from pydantic import BaseModel
 
@@ -20,14 +20,17 @@ from vitalflow.experiment.inventory import (
     scanned_inventory,
     simulated_inventory,
 )
+from vitalflow.experiment.name_checks import check_names
+from vitalflow.experiment.own_conditions import balanced
+from vitalflow.experiment.own_predictions import predictions_recipe
+from vitalflow.experiment.own_tables import ready_tables, with_own_parts
 from vitalflow.experiment.paths import HASH_CACHE, RESULTS, Paths
 from vitalflow.experiment.recipes import Recipe
 from vitalflow.experiment.settings import Settings
 from vitalflow.experiment.splits import Split, divide
-from vitalflow.experiment.tables import AUDITS, Row, Table
+from vitalflow.experiment.tables import Row, Table
 from vitalflow.experiment.training_sets import TrainingSet
-from vitalflow.names import Dataset
-from vitalflow.options import unknown_name
+from vitalflow.names import MANIFEST
 from vitalflow.scoring.protocol import Protocol
 from vitalflow.storage import write_text
 
@@ -47,18 +50,24 @@ class Experiment(BaseModel):
         settings = load_settings(config)
         recipes = load_recipes(settings.reduced, settings.recipes, settings.method_files)
         tables = load_tables(settings)
-        _check_names(settings, recipes, tables)
+        # Before the data is read, which can take long.
+        check_names(settings, recipes, tables)
         named = [settings.imagenet_file, settings.radar.config]
         files = [*filter(None, named), *(weights.path for weights in settings.weights.values())]
         for path in files:
             if not path.is_file():
                 raise UserError(f"{path} is not a file")
+        files += [own.path for own in settings.predictions.values()]
+        inventories, contents = _take_inventories(settings), content_digests(files, HASH_CACHE)
+        for name in settings.predictions:
+            recipes[name] = {"default": predictions_recipe(name, settings, inventories, contents)}
+        settings, tables = with_own_parts(settings, recipes, tables, inventories)
         return cls(
             settings=settings,
             recipes=recipes,
             tables=tables,
-            inventories=_take_inventories(settings),
-            file_digests=content_digests(files, HASH_CACHE),
+            inventories=inventories,
+            file_digests=contents,
             prefix=prefix,
         )
 
@@ -82,11 +91,16 @@ class Experiment(BaseModel):
         return any(inventory.simulated for inventory in self.inventories.values())
 
     @property
+    def default_table(self) -> str:
+        alone = list(self.inventories) == [MANIFEST] and not self.settings.manifest.stands_for
+        return MANIFEST if alone else "table2"
+
+    @property
     def paper_tables(self) -> list[str]:
         """The papers' tables in their order, and then the user's."""
         physdrive = [f"table{number}" for number in range(1, 18)]
         hiba = [*(f"hiba_table{number}" for number in range(1, 6)), "hiba_hrv", "hiba_ablation"]
-        return [*physdrive, *hiba, *self.settings.tables]
+        return [*physdrive, *hiba, *ready_tables(self.settings), *self.settings.tables]
 
     def wanted_rows(self, table: str, rows: Iterable[Row]) -> list[Row]:
         wanted = self.settings.methods or self.settings.table_methods.get(table)
@@ -158,41 +172,6 @@ def _take_inventories(settings: Settings) -> dict[str, Inventory]:
                     "run from another folder, or name a folder further down"
                 )
         inventories[dataset] = scanned_inventory(dataset, roots, HASH_CACHE)
+    if MANIFEST in inventories:
+        inventories[MANIFEST] = balanced(inventories[MANIFEST], settings)
     return inventories
-
-
-def _check_names(settings: Settings, recipes: Recipes, tables: dict[str, Table]) -> None:
-    def require(where: str, kind: str, name: str | None, known: Any) -> None:
-        if name is not None and name not in known:
-            raise UserError(f"{where}: {unknown_name(kind, name, known)}")
-
-    for method in settings.methods or []:
-        require("methods", "method", method, recipes)
-    for table_name in settings.report_tables or []:
-        require("report_tables", "table", table_name, tables)
-    for table_name, methods in settings.table_methods.items():
-        require("table_methods", "table", table_name, tables)
-        for method in methods:
-            require("table_methods", "method", method, recipes)
-    for row in settings.audited_methods or []:
-        require("audited_methods", "method", row.method, recipes)
-        require("audited_methods", "variant", row.variant, recipes[row.method])
-    for name, weights in settings.weights.items():
-        trainable = [method for method, variants in recipes.items() if variants["default"].training]
-        require(f"weights.{name}", "trained method", weights.method, trainable)
-        require(f"weights.{name}", "variant", weights.variant, recipes[weights.method])
-    for method, variants in recipes.items():
-        for recipe in variants.values():
-            start = recipe.training.start_from if recipe.training else None
-            require(f"recipes.{method}", "start_from", start, ["imagenet", *settings.weights])
-    train_sets = ["none", *get_args(Dataset), *settings.training_sets, *settings.weights]
-    for name, table in tables.items():
-        require(f"tables.{name}", "protocol", table.protocol, settings.protocols)
-        require(f"tables.{name}", "train_set", table.train_set, train_sets)
-        for row in table.rows:
-            if table.kind == "audit":
-                require(f"tables.{name}", "audit", row.method, AUDITS)
-                continue
-            require(f"tables.{name}", "method", row.method, recipes)
-            require(f"tables.{name}", "variant", row.variant, recipes[row.method])
-            require(f"tables.{name}", "train_set", row.train_set, train_sets)

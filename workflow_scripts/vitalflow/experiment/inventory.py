@@ -10,7 +10,7 @@ from vitalflow.datasets.recording import Problem, Recording, StmapImage
 from vitalflow.datasets.registry import reader
 from vitalflow.errors import UserError
 from vitalflow.experiment.fingerprints import content_digests, digest
-from vitalflow.names import Sensor, medium_of, sensors_of
+from vitalflow.names import Sensor, file_name, medium_of, sensors_of
 from vitalflow.simulation.roster import roster
 
 # Left in each simulated subject's folder, so that a copy is never taken for real data.
@@ -43,7 +43,8 @@ class Inventory:
     def batch_of(self) -> dict[str, str]:
         """The name of the jobs that prepare each subject: usually its own."""
         crowded = sum(bool(held.recordings) for held in self.subjects.values()) > _CROWD
-        return {name: f"{name[:-2]}xx" if crowded else name for name in self.subjects}
+        safe = {name: file_name(name) for name in self.subjects}
+        return {name: f"{own[:-2]}xx" if crowded else own for name, own in safe.items()}
 
     def members(self, batch: str) -> list[str]:
         return [name for name, own in self.batch_of.items() if own == batch]
@@ -59,14 +60,6 @@ def simulated_inventory(dataset: str, subjects: int) -> Inventory:
     people = sorted(roster(dataset, subjects), key=lambda person: person.name)
     entries = {p.name: Subject(p.strata, dict.fromkeys(p.sensors, "")) for p in people}
     return Inventory(entries, problems=[], simulated=True)
-
-
-def checked_roots(roots: Sequence[Path]) -> list[Path]:
-    resolved = [root.expanduser().resolve() for root in roots]
-    for root in resolved:
-        if not root.is_dir():
-            raise UserError(f"{root} is not a folder")
-    return resolved
 
 
 def scanned_inventory(dataset: str, roots: Sequence[Path], hash_cache: Path) -> Inventory:
@@ -96,7 +89,11 @@ def _subject(own: list[Recording], strata: Sequence[str], contents: dict[Path, s
         for sensor in recording.sources:
             sources.setdefault(sensor, {})[recording.name] = described[sensor]
             # Labels take their clock from the sensors' files.
-            files = [_by_content(recording.label_files, contents), described]
+            files = [
+                _by_content(recording.label_files, contents),
+                described,
+                recording.label_values,
+            ]
             labels.setdefault(medium_of(sensor), {})[recording.name] = files
     return Subject(
         strata=tuple(own[0].conditions.get(name, "") for name in strata),

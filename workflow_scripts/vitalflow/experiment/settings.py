@@ -5,7 +5,8 @@ from typing import Annotated, Any, Self, get_args
 
 from pydantic import Field, field_validator, model_validator
 
-from vitalflow.experiment.tables import Row, Table
+from vitalflow.experiment.own_settings import ManifestSettings, OwnPredictions, OwnRows, OwnTable
+from vitalflow.experiment.tables import Row
 from vitalflow.experiment.training_sets import ImportedWeights, TrainingSet
 from vitalflow.names import MANIFEST, Dataset
 from vitalflow.options import ONE_OR_MANY, Name, Options, unknown_name
@@ -20,7 +21,8 @@ class Settings(Options):
     experiment: Name = "paper"
     """The folder under `results/`. With no dataset it is `demo`."""
     datasets: dict[Dataset, Annotated[list[Path], ONE_OR_MANY, Field(min_length=1)]] = {}
-    """The folder, or folders, of each downloaded dataset. They are only read."""
+    """The folder, or folders, of each downloaded dataset, and the sheet of a `manifest`. They are
+    only read."""
     max_excluded_share: float = Field(0.2, ge=0, le=1)
     """The run stops if a larger share of a dataset's recordings from one sensor cannot be
     prepared."""
@@ -28,6 +30,10 @@ class Settings(Options):
     """Keep only these methods' rows. The constant always stays."""
     method_files: Annotated[list[Path], ONE_OR_MANY] = []
     """Methods of your own: one Python file each, whose stem is the method's name."""
+    predictions: dict[Name, OwnPredictions] = {}
+    """Waves or rates from other tools. Each name becomes a method."""
+    add_rows: dict[Name, OwnRows] = {}
+    """More rows for any table, such as `{table3: [my-method]}`."""
     table_methods: dict[Name, list[Name]] = {}
     """The same for single tables, where `methods` is not set."""
     seeds: int = Field(5, ge=1, le=100)
@@ -52,13 +58,14 @@ class Settings(Options):
     """Weights trained elsewhere. A name can be a row's `train_set`, or a recipe's `start_from`."""
     imagenet_file: Path | None = None
     """ResNet-18 weights, in place of downloading `timm/resnet18.tv_in1k`."""
-    tables: dict[Name, Table] = {}
+    tables: dict[Name, OwnTable] = {}
     """Tables of your own. Each name becomes a target."""
     report_tables: list[Name] | None = None
     """The tables in the report. By default the papers', the studies and your own."""
     audited_methods: list[Row] | None = None
     """What protocol_audit runs in place of mmFormer, such as
     `[{method: vitanet, modality: mmwave}]`."""
+    manifest: ManifestSettings = ManifestSettings()
     video: VideoSettings = VideoSettings()
     radar: RadarSettings = RadarSettings()
     compute: ComputeSettings = ComputeSettings()
@@ -80,6 +87,8 @@ class Settings(Options):
             raise ValueError("give datasets or simulation.datasets, not both")
         if MANIFEST in self.simulation.datasets:
             raise ValueError("a manifest lists your own recordings, so it cannot be simulated")
+        if self.manifest != ManifestSettings() and MANIFEST not in self.datasets:
+            raise ValueError("the settings under manifest need a sheet, under datasets.manifest")
         if not self.datasets and not self.simulation.datasets:
             raise ValueError("name at least one dataset, or leave `datasets` out for the demo")
         if self.protocol not in self.protocols:

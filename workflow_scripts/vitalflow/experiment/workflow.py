@@ -114,7 +114,7 @@ class Steps:
             print("\n".join(lines), file=sys.stderr)
 
     def show(self) -> None:
-        show(self.plan, self._workflow.dag_settings.targets or ["table2"])
+        show(self.plan, self._workflow.dag_settings.targets or [self.experiment.default_table])
 
     def _command(self, step: str, wildcards: Any, threads: int) -> str:
         job = self._job(step, wildcards)

@@ -2,11 +2,16 @@
 
 from collections.abc import Collection
 
-from vitalflow.names import Signal, Task
+from vitalflow.names import MANIFEST, Signal, Task
 
 
 def reference_signal(
-    task: Task, modality: str, declared: str, present: Collection[str], device_first: bool
+    task: Task,
+    modality: str,
+    declared: str,
+    present: Collection[str],
+    device_first: bool,
+    dataset: str = "",
 ) -> Signal:
     """`declared` is `pulse`, `ecg` or `auto`. The answer may be a signal that is not present."""
     wave: Signal = (
@@ -17,4 +22,8 @@ def reference_signal(
         wave, device = "breath", "device_rr"
     elif declared != "auto":
         return wave
+    elif dataset == MANIFEST and wave not in present:
+        # The public datasets keep to their papers. A user has whichever sensor was at hand.
+        other: Signal = "ecg" if wave == "pulse" else "pulse"
+        wave = other if other in present else wave
     return device if device in present and (device_first or wave not in present) else wave

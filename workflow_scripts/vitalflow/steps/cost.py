@@ -12,7 +12,8 @@ from vitalflow.training.hardware import Hardware
 
 
 def cost(context: Context, method: str, variant: str, modality: str) -> None:
-    recipe, hardware = load_recipes()[method][variant], Hardware.choose(context.settings.compute)
+    recipe = load_recipes(method_files=context.settings.method_files)[method][variant]
+    hardware = Hardware.choose(context.settings.compute)
     with TemporaryDirectory() as scratch:
         recording = noise_recording(Path(scratch), modality)
         write_json(context.output, measure_cost(recipe, modality, recording, hardware))

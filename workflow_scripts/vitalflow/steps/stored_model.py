@@ -10,6 +10,6 @@ def placed_model(
     context: Context, method: str, variant: str, modality: str, train_set: str, seed: int
 ) -> tuple[Model, Description]:
     checkpoint = context.plan.model(method, variant, modality, train_set, seed).output
-    model, description = load_checkpoint(checkpoint, own=True)
+    model, description = load_checkpoint(checkpoint, True, context.settings.method_files)
     model.place(Hardware.choose(context.settings.compute))
     return model, description

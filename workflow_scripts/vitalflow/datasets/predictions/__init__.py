@@ -1,0 +1,1 @@
+"""Reads the waves and rates that other tools have predicted."""

@@ -25,7 +25,6 @@ dependencies:
       - protobuf==4.25.9
       - pyarrow==27.0.0
       - pydantic==2.14.4
-      - pymatreader==1.3.2
       - python-dateutil==4.0.0
       - PyYAML==6.0.5
       - rich==15.0.0

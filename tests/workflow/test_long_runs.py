@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 import scipy.io
 
+from benchmarks.scaling import growth
 from tests.workflow.running import read_scores, read_table, workflow
 from vitalflow.simulation.layouts.physdrive import scenes, write_clips
 from vitalflow.simulation.roster import roster
@@ -88,3 +89,10 @@ def test_the_public_download_at_its_real_size_is_never_held_in_memory(tmp_path):
     largest_job_gb = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e6
     print(f"The largest job took {largest_job_gb:.1f} GB")
     assert 0.5 < largest_job_gb < 4
+
+
+def test_ten_times_the_recordings_need_no_more_memory_for_a_job():
+    grown = growth()
+    print(grown)
+    assert {"prepare_video", "prepare_radar", "train", "predict", "table"} <= set(grown.index)
+    assert (grown["peak_mb"] < 1.2).all()

@@ -74,7 +74,7 @@ def test_tables_give_their_rates(tmp_path, target, columns, suffix):
 
 
 def test_what_is_left_out_has_no_answer_and_a_wild_rate_stays(tmp_path, target):
-    write(tmp_path, {"a.csv": "start_s,end_s,hr,guess\n0,10,70,400\n10,20,70,0"})
+    write(tmp_path, {"a.csv": "file,start,end,hr,guess\n,s,s,bpm,bpm\na,0,10,70,400\na,10,20,70,0"})
     rates = window_rates(predicted(tmp_path / "a.csv", target, hr_bpm="guess"))
     assert rates == pytest.approx([400, np.nan], nan_ok=True)
     pd.DataFrame({"ppg": pulse(FINE_S[:2500])}).to_csv(tmp_path / "a.csv")

@@ -50,6 +50,7 @@ WAVES = {
         + "\nTotal,1000",
         {},
     ),
+    "serial dates": (table(["time,ppg"], lambda t, v: f"{45323.6 + t / 86400:.10f},{v}"), {}),
     "stated rate": (table([], lambda _, v: f"{v:.4f}".replace(".", ",")), {"rate_hz": 50}),
     "counted samples": (table(["t,ppg"], lambda t, v: f"{t * 50:.0f},{v}"), {"pulse_rate_hz": 50}),
     "chosen column": (table(["t,A1,A2"], "{:.2f},0,{:.4f}".format), {"pulse_column": "A2"}),

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
+from string import digits
 from unicodedata import category, normalize
 
 import numpy as np
@@ -61,18 +62,19 @@ class Columns:
 
     def _refuse_thousands(self, name: str, values: np.ndarray) -> None:
         """Beside 984, 1,016 may be a thousand and sixteen. Beside 0,984 or 1,5 it cannot be."""
-        grouped, whole = [], []
-        for index, cell in enumerate(self.cells[name]):
-            if "," not in cell and "." not in cell:
-                whole.append(index)
-            elif _GROUPED.fullmatch(cell):
+        cells = self.cells[name]
+        for mark in ",.":
+            marked = (at for at, cell in enumerate(cells) if cell.rstrip(digits).endswith(mark))
+            grouped = []
+            for index in marked:
+                if not _GROUPED.fullmatch(cells[index]):
+                    break
                 grouped.append(index)
             else:
-                return
-        largest = np.nanmax(np.abs(values[whole]), initial=0)
-        if grouped and np.abs(values[grouped]).min() < largest / 10:
-            problem = "which may hold a thousands separator; save the numbers without one"
-            raise self.fault(name, grouped[0], problem)
+                others = np.nanmax(np.abs(np.delete(values, grouped)), initial=0)
+                if grouped and np.abs(values[grouped]).min() < others / 10:
+                    problem = "which may hold a thousands separator; save the numbers without one"
+                    raise self.fault(name, grouped[0], problem)
 
 
 def read_columns(
@@ -99,7 +101,7 @@ def _find_header(
             with suppress(BadData):
                 names = [column_name(cell) for cell in next(split_rows([line], separator), [])]
                 # Of equals the last, since titles come first; but a repeated header is not last.
-                merit = (known(names), lines.index(line), len(names))
+                merit = (known([*dict.fromkeys(names)]), lines.index(line), len(names))
                 if merit[0] and merit > best:
                     best, found = merit, (place, separator, names)
     return found

@@ -39,6 +39,8 @@ _MINUTES = re.compile(r"(\d+):(\d\d[.,]\d+)")
 DAY_S = 86_400.0
 # Seconds since 1970, from 2001 to 2065.
 _EPOCH_S = (1e9, 3e9)
+# Days since 1900, as spreadsheets store dates, from 2000 to 2100.
+_SERIAL_DAYS = (36_526, 73_051)
 # No device logs faster than 5 kHz, so a smaller step cannot be milliseconds.
 _SHORTEST_STEP_MS = 0.2
 # A rate holds until the next, unless that is this many usual steps away.
@@ -58,6 +60,10 @@ def time_column(names: Iterable[str], kind: str = "time") -> str | None:
     forms = [f"({_TIME_NAMES[kind]})_?({units}){alone}", _TIME_NAMES[kind]]
     forms += [f"({_TIME_NAMES[kind]})_(utc|(hh_)?mm_ss\\w*)"]
     return next((name for form in forms for name in names if re.fullmatch(form, name)), None)
+
+
+def is_time(name: str) -> bool:
+    return any(time_column([name], kind) for kind in _TIME_NAMES)
 
 
 def clock_s(text: str) -> float:
@@ -95,14 +101,15 @@ def unit_s(name: str, numbers: np.ndarray, duration_s: float | None) -> float:
         return 1.0
     step = float(np.median(np.diff(distinct))) if len(distinct) > 1 else 0.0
     span = float(np.ptp(distinct)) + step
+    if _SERIAL_DAYS[0] < distinct[0] < _SERIAL_DAYS[1] and span < 0.5:
+        return DAY_S
     for seconds in (1.0, 1e-3, 1e-6, 1e-9):
         # Steps of one may just count the samples, so as milliseconds they must fit closely.
         slack = 0.02 if step == 1 and seconds < 1 else 0.5
         fits = duration_s and abs(span * seconds / duration_s - 1) <= slack
         if fits or _EPOCH_S[0] < distinct[0] * seconds < _EPOCH_S[1]:
             return seconds
-    # Spreadsheets count dates in days, whose steps are smaller still.
-    if 1e-4 < step < _SHORTEST_STEP_MS:
+    if 0 < step < _SHORTEST_STEP_MS:
         return 1.0
     raise BadData(
         f"{name} runs from {distinct[0]:g} to {distinct[-1]:g}, in no clear unit; "

@@ -1,5 +1,6 @@
 """The names and levels that a sheet's own columns take in scores and tables."""
 
+import re
 from unicodedata import normalize
 
 from vitalflow.datasets.named_columns import column_name
@@ -22,8 +23,8 @@ def condition_name(text: str) -> str:
 
 
 def level_name(text: str) -> str:
-    """In a table, `all` stands for every level together."""
-    level = tidy_text(text) or "unknown"
+    """In a table, `all` stands for every level together. pandas saves 3 as 3.0."""
+    level = re.sub(r"^([0-9]+)[.,]0$", r"\1", tidy_text(text)) or "unknown"
     return f"{level} (level)" if level.lower() == "all" else level
 
 
@@ -32,10 +33,10 @@ def tidy_text(text: str) -> str:
 
 
 class Spellings:
-    """Texts that differ only in letter case are one, spelt as it first was."""
+    """Texts that differ only in letter case or width are one, spelt as it first was."""
 
     def __init__(self) -> None:
         self._first: dict[tuple[str, str], str] = {}
 
     def of(self, column: str, text: str) -> str:
-        return self._first.setdefault((column, text.casefold()), text)
+        return self._first.setdefault((column, normalize("NFKC", text).casefold()), text)

@@ -92,8 +92,7 @@ def _read(path: Path, chosen: str, rate_is_stated: bool) -> Columns:
 
 
 def _is_clock(name: str) -> bool:
-    kinds = ("time", "start", "end")
-    return bool(_COUNTER.fullmatch(name)) or any(timed.time_column([name], kind) for kind in kinds)
+    return bool(_COUNTER.fullmatch(name)) or timed.is_time(name)
 
 
 def _signal_columns(columns: Columns, role: str, chosen: str) -> dict[Output, str]:

@@ -85,6 +85,8 @@ class TableOutput:
 
     @staticmethod
     def _check_times(times_s: np.ndarray, rows: np.ndarray, target: Target) -> None:
+        for index in np.flatnonzero(np.isnan(times_s)):
+            raise BadData(f"row {rows[index]} has a value but no time")
         slack_s = max(_SLACK_S, _SLACK_SHARE * target.duration_s)
         for index in np.flatnonzero(
             ~((times_s > -slack_s) & (times_s < target.duration_s + slack_s))
@@ -132,6 +134,10 @@ def read_tables(
     for index, key in enumerate(zip(names, subjects, strict=True)):
         groups.setdefault(key, []).append(index)
     for (name, subject), indices in groups.items():
+        texts = (str(cells[index]) for cells in columns.cells.values() for index in indices)
+        if not name and not any(re.search(r"\d", text) for text in texts):
+            # A row of units.
+            continue
         if not name:
             raise BadData(f"row {columns.rows[indices[0]]} names no recording")
         # A subject only tells apart names in another column.
@@ -149,7 +155,7 @@ def _read(path: Path, chosen: Mapping[Output, str], header_only: bool) -> Column
     words = {*_RECORDING_NAMES, *_FRAME_NAMES, "subject", *map(column_name, chosen.values())}
 
     def known(names: list[str]) -> int:
-        return sum(bool(n in words or _output(n) or timed.time_column([n])) for n in names)
+        return sum(bool(n in words or _output(n) or timed.is_time(n)) for n in names)
 
     with accessing(path):
         columns = read_columns(path, known, 0 if header_only else None)

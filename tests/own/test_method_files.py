@@ -110,7 +110,7 @@ def test_a_checkpoint_never_chooses_the_code(tmp_path):
     shutil.copy(EXAMPLES / "tiny_net.py", file)
     write(tmp_path, {"other.py": "raise SystemExit"})
     recipe = load_recipes(method_files=[file])["tiny_net"]["default"]
-    claimed = recipe.model_copy(update={"model": Code(code=f"{tmp_path}/other.py:Net", width=8)})
+    claimed = recipe.model_copy(update={"model": Code(code=f"{tmp_path}/other.py:Net", taps=5)})
     about = {"variant": "default", "modality": "rgb", "preparation": {}, "trained_on": []}
     description = Description(method="tiny_net", recipe=claimed, **about)
     save_checkpoint(checkpoint, Model(recipe, "rgb"), description)
@@ -124,5 +124,5 @@ def test_a_checkpoint_never_chooses_the_code(tmp_path):
 def test_the_methods_command_lists_a_file(capsys, monkeypatch):
     monkeypatch.setattr("vitalflow.experiment.configuration._stems", lambda _: [])
     methods(True, [EXAMPLES / "tiny_net.py"])
-    # Two convolutions, of 3 to 8 and 8 to 1 channels, each with 9 taps and biases.
-    assert f'"parameters": {3 * 8 * 9 + 8 + 8 * 9 + 1}' in capsys.readouterr().out
+    # Five taps for each colour, and a bias.
+    assert f'"parameters": {3 * 5 + 1}' in capsys.readouterr().out

@@ -42,7 +42,7 @@ WAVES = {
     "unnamed ms": (table(["time,value"], lambda t, v: f"{t * 1e3:.0f},{v:.4f}"), {}),
     "uptime": (table(["millis,ppg"], lambda t, v: f"{532411 + t * 1e3:.0f},{v:.4f}"), {}),
     "Unix ms": (table(["timestamp,bvp"], lambda t, v: f"{1.7e12 + t * 1e3:.0f},{v:.4f}"), {}),
-    "ISO stamps": (table(["time,ppg"], lambda t, v: f"{stamp(t, '%FT%T.%fZ')},{v:.4f}"), {}),
+    "ISO stamps": (table(["StorageTime,ppg"], lambda t, v: f"{stamp(t, '%FT%T.%fZ')},{v:.4f}"), {}),
     "US stamps": (table(["time,ppg"], lambda t, v: f"{stamp(t, '%x %I:%M:%S.%f %p')},{v}"), {}),
     "whole seconds": (table(["time,ppg"], lambda t, v: f"{stamp(t, '%d/%m/%Y %T')},{v}"), {}),
     "preamble, units and total": (

@@ -22,8 +22,9 @@ _OUTPUT_NAMES: dict[Output, str] = {
     "hr_bpm": f"(hr|heart_?rate|pulse_?rate){_PER_MINUTE}?|pulse{_PER_MINUTE}|bpm",
     "rr_bpm": f"(rr|(breath|breathing|resp|respiration|respiratory)_?rate){_PER_MINUTE}?",
 }
+_CLOCKS = "date|device|elapsed|epoch|frame|local|phone|sample|sensor|storage|system|unix|utc|video"
 _TIME_NAMES = {
-    "time": "t|time|time_?stamps?|date_?time|elapsed(_time)?",
+    "time": f"t|elapsed|(({_CLOCKS})_?)?time(_?stamps?)?",
     "start": "(window_)?start(_time)?",
     "end": "(window_)?(end|stop)(_time)?",
 }

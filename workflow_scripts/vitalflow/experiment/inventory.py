@@ -6,10 +6,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from pydantic import TypeAdapter
+
+from vitalflow.datasets.memo import remembering
 from vitalflow.datasets.recording import Problem, Recording, StmapImage
-from vitalflow.datasets.registry import reader
+from vitalflow.datasets.registry import reader, reader_path
 from vitalflow.errors import UserError
-from vitalflow.experiment.fingerprints import content_digests, digest
+from vitalflow.experiment.fingerprints import code_digest, content_digests, digest
 from vitalflow.names import Sensor, file_name, medium_of, sensors_of
 from vitalflow.simulation.roster import roster
 
@@ -17,6 +20,7 @@ from vitalflow.simulation.roster import roster
 SIMULATED_MARK = "SIMULATED.txt"
 # With more subjects, as in SCAMPS, a job for each would spend longer starting than working.
 _CROWD = 256
+_RECORDINGS = TypeAdapter(list[Recording])
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,12 @@ class Subject:
     sensors: dict[Sensor, str]
     # By medium.
     labels: dict[str, str] = field(default_factory=dict)
-    recordings: list[Recording] = field(default_factory=list)
+    # Every job loads the inventory, but few read more than one subject's recordings.
+    recordings_json: str = "[]"
+
+    @cached_property
+    def recordings(self) -> list[Recording]:
+        return _RECORDINGS.validate_json(self.recordings_json)
 
 
 @dataclass(frozen=True)
@@ -42,12 +51,19 @@ class Inventory:
     @cached_property
     def batch_of(self) -> dict[str, str]:
         """The name of the jobs that prepare each subject: usually its own."""
-        crowded = sum(bool(held.recordings) for held in self.subjects.values()) > _CROWD
+        crowded = sum(bool(held.labels) for held in self.subjects.values()) > _CROWD
         safe = {name: file_name(name) for name in self.subjects}
         return {name: f"{own[:-2]}xx" if crowded else own for name, own in safe.items()}
 
     def members(self, batch: str) -> list[str]:
-        return [name for name, own in self.batch_of.items() if own == batch]
+        return self._members[batch]
+
+    @cached_property
+    def _members(self) -> dict[str, list[str]]:
+        members: dict[str, list[str]] = {}
+        for name, batch in self.batch_of.items():
+            members.setdefault(batch, []).append(name)
+        return members
 
     @cached_property
     def only_maps(self) -> bool:
@@ -64,7 +80,9 @@ def simulated_inventory(dataset: str, subjects: int) -> Inventory:
 
 def scanned_inventory(dataset: str, roots: Sequence[Path], hash_cache: Path) -> Inventory:
     module = reader(dataset)
-    scan = module.scan(roots)
+    memo = hash_cache.with_name(f"scan-{dataset}.json")
+    with remembering(memo, code_digest(reader_path(dataset))):
+        scan = module.scan(roots)
     if not scan.recordings:
         reasons = "".join(f"\n  {p.path}: {p.reason}" for p in scan.problems[:5])
         raise UserError(f"datasets.{dataset}: no recording found{reasons}")
@@ -99,7 +117,7 @@ def _subject(own: list[Recording], strata: Sequence[str], contents: dict[Path, s
         strata=tuple(own[0].conditions.get(name, "") for name in strata),
         sensors={sensor: digest(described) for sensor, described in sources.items()},
         labels={medium: digest(files) for medium, files in labels.items()},
-        recordings=own,
+        recordings_json=_RECORDINGS.dump_json(own).decode(),
     )
 
 

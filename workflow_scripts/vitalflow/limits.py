@@ -35,6 +35,7 @@ MAX_TABLE_CELLS = 20_000_000
 # The recorder's CSV is parsed row by row.
 MAX_RECORDER_BYTES = 2_000_000_000
 MAX_CONFIG_BYTES = 1_000_000
+MAX_PICKLE_BYTES = 1_000_000_000
 
 
 def refuse_over(limit: int, amount: float, unit: str, holder: Path | str) -> None:

@@ -60,7 +60,9 @@ def _mean_bpm(found: Survey, task: Task) -> float | None:
     recording = found.recording
     modality = "mmwave" if list(found.durations_s) == ["mmwave"] else "rgb"
     device_first = reader(recording.dataset).DEVICE_RATE_IS_REFERENCE
-    signal = reference_signal(task, modality, "auto", found.signals, device_first)
+    signal = reference_signal(
+        task, modality, "auto", found.signals, device_first, recording.dataset
+    )
     if signal not in found.signals:
         return None
     window_s = min(Protocol().window_s(task) or np.inf, found.duration_s)

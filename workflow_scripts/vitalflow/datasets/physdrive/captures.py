@@ -72,7 +72,7 @@ def _capture(driver: str, files: dict[str, Path], search: Search) -> Capture:
     if "log" not in files:
         raise BadData(f"{driver}'s raw capture has no *_Raw_LogFile.csv, so its clock is unknown")
     parts = tuple(files[str(number)] for number in range(part_count))
-    config = _config_above(parts[0], search.roots)
+    config = config_above(parts[0], search.roots)
     capture = Capture(driver, parts, config, files["log"], *logged_span_s(files["log"]))
     # The capture is kept: what it holds is sound, and the settings may name another .cfg.
     with reported(parts[-1], search.problems):
@@ -92,7 +92,7 @@ def _check_length(capture: Capture) -> None:
         )
 
 
-def _config_above(part: Path, roots: list[Path]) -> Path | None:
+def config_above(part: Path, roots: list[Path]) -> Path | None:
     """The nearest radar .cfg, looking as far up as the root or the folder of drivers."""
     for folder in part.parents:
         configs = {

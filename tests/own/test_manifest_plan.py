@@ -104,3 +104,6 @@ def test_a_manifest_can_be_tested_across_datasets(lines, tmp_path):
     datasets = {"manifest": "sheet.csv", "ubfc": "ubfc"}
     plan = planned(datasets=datasets, tables={"across": {"title": "T", "rows": rows}})
     assert all(row.seeds for row in planned_rows(plan.experiment, "across"))
+    write(tmp_path, {"sheet.csv": "subject,rgb\nx,ubfc/subject1/vid.avi"})
+    with pytest.raises(UserError, match="is in both manifest and ubfc"):
+        planned(datasets=datasets)

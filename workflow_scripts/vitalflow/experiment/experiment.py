@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel
 
+from vitalflow.datasets.manifest.rows import main_path
 from vitalflow.datasets.recording import Recording
 from vitalflow.datasets.registry import checked_roots, reader
 from vitalflow.errors import UserError
@@ -173,5 +174,18 @@ def _take_inventories(settings: Settings) -> dict[str, Inventory]:
                 )
         inventories[dataset] = scanned_inventory(dataset, roots, HASH_CACHE)
     if MANIFEST in inventories:
+        _refuse_shared_files(inventories)
         inventories[MANIFEST] = balanced(inventories[MANIFEST], settings)
     return inventories
+
+
+def _refuse_shared_files(inventories: Mapping[str, Inventory]) -> None:
+    """A run from one dataset to the other would be tested on what it was trained on."""
+    holder: dict[Path, str] = {}
+    for dataset, inventory in inventories.items():
+        recordings = (r for subject in inventory.subjects.values() for r in subject.recordings)
+        for path in (
+            main_path(source).resolve() for r in recordings for source in r.sources.values()
+        ):
+            if holder.setdefault(path, dataset) != dataset:
+                raise UserError(f"datasets: {path} is in both {holder[path]} and {dataset}")

@@ -28,7 +28,8 @@ class MethodFile:
 
     def declaration(self) -> dict[str, Any]:
         """Its `RECIPE`, in the form of a file of `config/methods`."""
-        path = source_of(self.origin)
+        # A syntax error in a module that it imports is reported here too, before any job.
+        (path, *_), _ = own_sources(self.origin)
         for node in reversed(parsed(path).body):
             if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
                 target = node.targets[0] if isinstance(node, ast.Assign) else node.target
@@ -120,9 +121,12 @@ def own_sources(origin: str) -> tuple[list[Path], set[str]]:
     imported: set[str] = set()
     for module, path in modules:
         package = module if path.name == "__init__.py" else module.rpartition(".")[0]
-        for name in sorted(imported_names(parsed(path), package) - imported):
+        named = {module, *imported_names(parsed(path), package)} - {""}
+        # Importing a module runs the packages above it.
+        above = {name.rsplit(".", up)[0] for name in named for up in range(name.count(".") + 1)}
+        for name in sorted(above - imported):
             imported.add(name)
-            if not name.startswith("vitalflow.") and (found := find(name)):
+            if name != module and name.partition(".")[0] != "vitalflow" and (found := find(name)):
                 modules.append((name, found))
     return [path for _, path in modules], imported
 

@@ -13,7 +13,7 @@ TAKEN = {
     *("has_signal", "reference_wave", "snr_db", "wave_correlation", "confidence", "frequency"),
     *("row", "label", "metric", "value", "seed_sd", "ci_low", "ci_high", "published", "coverage"),
     *("seeds", "subjects", "windows_expected", "windows_scored", "windows_excluded", "note"),
-    *("recordings_excluded", "p_value", "against", "diagnostic", "self"),
+    *("recordings_excluded", "p_value", "against", "diagnostic", "member", "self"),
 }
 
 

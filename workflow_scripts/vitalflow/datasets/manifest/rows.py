@@ -8,6 +8,7 @@ from typing import get_args
 from vitalflow.datasets.manifest.files import named_path
 from vitalflow.datasets.manifest.sheet import SOURCE_ROLES, SheetRow
 from vitalflow.datasets.named_columns import column_name
+from vitalflow.datasets.physdrive.captures import config_above
 from vitalflow.datasets.recording import ImageFolder, RadarCapture, RadarClip, Source, VideoFile
 from vitalflow.datasets.text_table import to_number
 from vitalflow.datasets.timed_columns import clock_s
@@ -77,7 +78,7 @@ def _radar(row: SheetRow, path: Path) -> Source:
         return RadarClip(path)
     config = _path(row, "radar_config") if "radar_config" in row.cells else None
     try:
-        return RadarCapture(find_parts(path), config)
+        return RadarCapture(find_parts(path), config or config_above(path, [path.parent]))
     except BadData as error:
         if path.is_file():
             raise row.fault(str(error)) from None

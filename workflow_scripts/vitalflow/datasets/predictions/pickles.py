@@ -13,10 +13,8 @@ import numpy as np
 
 from vitalflow.datasets.faults import blaming, opened
 from vitalflow.errors import BadData
-from vitalflow.limits import refuse_over
+from vitalflow.limits import MAX_PICKLE_BYTES, refuse_over
 
-# A trainer stores a whole batch with each clip, so PhysDrive's 24 hours take about 200 MB.
-MAX_PICKLE_BYTES = 1_000_000_000
 _STORAGE_TYPES = {"FloatStorage": "<f4", "DoubleStorage": "<f8", "HalfStorage": "<f2"}
 
 

@@ -1,21 +1,25 @@
 """rPPG-HiBa at the paper's batch: the cost of its two losses, and the memory that a step needs."""
 
+import weakref
 from collections.abc import Callable
-from functools import partial
+from typing import Any
 
 import numpy as np
 import torch
+from torch._subclasses.fake_tensor import FakeTensorMode
+from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils._pytree import tree_leaves
 
 from benchmarks.measuring import Row, cpu_seconds, peak_memory_mb
 from vitalflow.experiment.configuration import load_recipes
 from vitalflow.methods.contract import Batch, Network
+from vitalflow.methods.kernels.switch import stock_kernels
+from vitalflow.training.hardware import Hardware
 from vitalflow.training.loop import make_objective
 from vitalflow.training.model import Model
 from vitalflow.training.objectives.hiba import HibaLoss
-from vitalflow.training.optimisation import make_optimiser
 
 _MAPS = 2 * 2048
-_SMALL_PASSES = (8, 40)
 _TRAINING_HR_BPM = np.linspace(40, 160, 121)
 
 
@@ -48,34 +52,41 @@ def _run_losses() -> None:
     _warm_losses()
 
 
-def _run_step(maps: int) -> None:
+class _TensorBytes(TorchDispatchMode):
+    """The most bytes that were in tensors at one time."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._live: dict[int, int] = {}
+        self.peak = 0
+
+    def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        result = func(*args, **(kwargs or {}))
+        for storage in (t.untyped_storage() for t in tree_leaves(result) if torch.is_tensor(t)):
+            if id(storage) not in self._live:
+                self._live[id(storage)] = storage.nbytes()
+                weakref.finalize(storage, self._live.pop, id(storage))
+        self.peak = max(self.peak, sum(self._live.values()))
+        return result
+
+
+def step_tensors_gb(maps: int = _MAPS, bfloat16: bool = True) -> float:
+    """A step as a GPU runs it, on tensors that have sizes but no values. The kernels' own
+    workspace is not counted."""
     model = Model(load_recipes()["hiba"]["default"], "rgb")
-    model.place(model.hardware)
-    batch = _labels(maps) | {"stmap": torch.rand(maps, 256, 25, 3)}
-    objective = make_objective(model, {"stmap": batch["stmap"][:1]}, _TRAINING_HR_BPM)
-    assert model.recipe.training
-    optimiser = make_optimiser(model, objective, model.recipe.training)
-    objective.backward(model.train(), batch, 0.5)
-    optimiser.step()
+    objective = make_objective(model, {"stmap": torch.rand(1, 256, 25, 3)}, _TRAINING_HR_BPM)
+    model.place(Hardware(torch.device("cpu"), bfloat16))
+    with stock_kernels(), FakeTensorMode(allow_non_fake_inputs=True), _TensorBytes() as counted:
+        batch = _labels(maps) | {"stmap": torch.rand(maps, 256, 25, 3)}
+        objective.backward(model.train(), batch, 0.5)
+    # The weights, and Adam's two moments.
+    return (counted.peak + 3 * 4 * model.parameter_count) / 1e9
 
 
 def measure() -> list[Row]:
-    losses_mb = peak_memory_mb(_run_losses)
-    few, many = _SMALL_PASSES
-    few_mb, many_mb = (peak_memory_mb(partial(_run_step, maps)) for maps in _SMALL_PASSES)
-    per_map_mb = (many_mb - few_mb) / (many - few)
-    pass_mb = many_mb + per_map_mb * (HibaLoss(30.0).clips_per_pass - many)
-    # Every map of the batch stays on the device, as it was read and as it was resized.
-    inputs_mb = _MAPS * 256 * 3 * (25 + 64) * 4 / 1e6
-    losses, step = "rPPG-HiBa's losses, 4,096 maps", "rPPG-HiBa's step in float32"
+    losses, step = "rPPG-HiBa's losses, 4,096 maps", "rPPG-HiBa's step, 4,096 maps"
     return [
         Row(losses, "CPU seconds ÷ 2 cores", cpu_seconds(_warm_losses(), 3) / 2, "< 1"),
-        Row(losses, "peak MB of the process", losses_mb, "< 1500"),
-        Row(step, f"MB for each further map, from {few} to {many} maps on the CPU", per_map_mb),
-        Row(
-            step,
-            "peak GB for 4,096 maps, estimated from those",
-            (pass_mb + inputs_mb + losses_mb) / 1e3,
-            "< 24",
-        ),
+        Row(losses, "peak MB of the process", peak_memory_mb(_run_losses), "< 1500"),
+        Row(step, "peak GB of tensors in bfloat16", step_tensors_gb(), "< 24"),
     ]

@@ -6,7 +6,6 @@ modalities: [rgb, nir]
 outputs: [pulse_wave, hr_bpm]
 departures:
   - Maps stay in float32 where the reference rounds them to 8 bits.
-  - Batch norm takes its statistics from 512 maps at a time, so that a step fits one GPU.
 model: {code: vitalflow.methods.stmap.baseline.Baseline, width: 64, blocks: 2}
 stmap: nest_5x5
 input:
@@ -18,7 +17,6 @@ objective:
   code: vitalflow.training.objectives.baseline.BaselineLoss
   hr_weight: 1.0
   wave_weight: 1.0
-  clips_per_pass: 512
 training:
   labels: [hr_bpm, pulse_wave]
   label_form: minmax

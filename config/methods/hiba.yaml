@@ -7,7 +7,6 @@ outputs: [pulse_wave, hr_bpm]
 reconstructed: true
 departures:
   - Maps stay in float32 where the reference rounds them to 8 bits.
-  - Batch norm takes its statistics from 512 maps at a time, so that a step fits one GPU.
   - The paper's "cos" is read as the distance 1 − cosine, and class weights grow with a bank's spread.
   - The centre loss is a mean over the batch without the half, as in the authors' code.
   - Continuity compares unit-length projections of the embedding, by heart rates rounded to 40-160 bpm.
@@ -29,7 +28,6 @@ objective:
   reweight: true
   hr_weight: 1.0
   wave_weight: 1.0
-  clips_per_pass: 512
 training:
   labels: [hr_bpm, pulse_wave]
   label_form: minmax

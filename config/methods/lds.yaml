@@ -5,7 +5,6 @@ modalities: [rgb, nir]
 outputs: [pulse_wave, hr_bpm]
 departures:
   - Maps stay in float32 where the reference rounds them to 8 bits.
-  - Batch norm takes its statistics from 512 maps at a time, so that a step fits one GPU.
   - As in rPPG-HiBa's comparison, the weights invert the counts themselves and not their square roots.
 model: {code: vitalflow.methods.stmap.baseline.Baseline, width: 64, blocks: 2}
 stmap: nest_5x5
@@ -19,7 +18,6 @@ objective:
   square_root: false
   hr_weight: 1.0
   wave_weight: 1.0
-  clips_per_pass: 512
 training:
   labels: [hr_bpm, pulse_wave]
   label_form: minmax

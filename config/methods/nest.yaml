@@ -20,7 +20,6 @@ objective:
   alignment_weight: 0.1
   coverage_weight: 0.001
   diversity_weight: 0.01
-  clips_per_pass: 400
 training:
   labels: [hr_bpm, pulse_wave]
   label_form: minmax

@@ -1,7 +1,6 @@
 """The baseline's network, the recipes built on it, and their objectives within a step."""
 
 import math
-import weakref
 from copy import deepcopy
 
 import numpy as np
@@ -9,9 +8,11 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
+from benchmarks.hiba import step_tensors_gb
 from vitalflow.errors import UserError
 from vitalflow.experiment.configuration import load_recipes
 from vitalflow.methods.contract import ClipShape, Network
+from vitalflow.methods.stmap import recomputing
 from vitalflow.methods.stmap.baseline import Baseline
 from vitalflow.training.checkpoints import Description, save_checkpoint
 from vitalflow.training.hardware import Hardware
@@ -136,51 +137,26 @@ def test_a_loss_reads_no_values_back_from_the_device(method):
 
 
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("batch_norm", ["frozen", "training"])
-def test_passes_give_the_gradients_of_keeping_every_activation(method, batch_norm):
-    recipe = changed(RECIPES[method]["default"], "objective", clips_per_pass=6)
-    model, objective, batch = set_up(recipe)
-    model.double().network.train(batch_norm == "training")
-    objective.double()
-    batch = {k: v.double() if v.is_floating_point() else v for k, v in batch.items()}
-    # Model.run would round the outputs to float32.
-    model.run = model.network.forward
-    plain_network, plain_objective = deepcopy((model.network, objective))
-
-    torch.manual_seed(1)
-    loss = objective.backward(model, batch, 0.5)
-
-    (maps,) = model.clips(batch)
-    if batch_norm == "frozen":
-        outputs = plain_network(maps)
-    else:
-        parts = [plain_network(maps[first::3]) for first in range(3)]
-        outputs = {n: torch.stack([parts[i % 3][n][i // 3] for i in range(16)]) for n in parts[0]}
-    torch.manual_seed(1)
-    expected = plain_objective(outputs, batch, 0.5)
-    expected.backward()
-    torch.testing.assert_close(
-        (loss, gradients(model.network, objective), model.network.state_dict()),
-        (expected, gradients(plain_network, plain_objective), plain_network.state_dict()),
-        rtol=1e-8,
-        atol=1e-9,
-    )
-
-
 @pytest.mark.parametrize("bfloat16", [False, True])
-def test_only_one_pass_is_held_at_a_time(bfloat16):
-    recipe = changed(RECIPES["hiba"]["default"], "objective", clips_per_pass=4)
-    model, objective, batch = set_up(recipe)
-    model.place(Hardware(torch.device("cpu"), bfloat16))
-    storages, held = [], []
+def test_recomputing_changes_no_loss_gradient_or_statistic(method, bfloat16, monkeypatch):
+    results, blocks_run = [], []
+    for largest_kept in (10**9, 0):
+        monkeypatch.setattr(recomputing, "LARGEST_KEPT_BATCH", largest_kept)
+        model, objective, batch = set_up(RECIPES[method]["default"])
+        model.place(Hardware(torch.device("cpu"), bfloat16))
+        block = model.network.trunk.layer1[0]
+        block.register_forward_pre_hook(lambda *_, own=largest_kept: blocks_run.append(own))
+        torch.manual_seed(1)
+        loss = objective.backward(model.train(), batch, 0.5)
+        results.append((loss, gradients(model.network, objective), model.state_dict()))
+    assert blocks_run == [10**9, 0, 0]
+    torch.testing.assert_close(*results, rtol=0, atol=0)
 
-    def count(module, inputs, output):
-        storages.append(weakref.ref(output.untyped_storage()))
-        held.append(sum(storage() is not None for storage in storages))
 
-    model.network.trunk.conv1.register_forward_hook(count)
-    assert objective.backward(model, batch, 0.5).isfinite()
-    assert held == [1] * 8
+def test_the_tensors_of_a_step_at_the_papers_batch_fit_24_gb_only_by_recomputing(monkeypatch):
+    assert step_tensors_gb() < 21
+    monkeypatch.setattr(recomputing, "LARGEST_KEPT_BATCH", 10**12)
+    assert step_tensors_gb() > 24
 
 
 @pytest.mark.parametrize(
@@ -191,7 +167,6 @@ def test_only_one_pass_is_held_at_a_time(bfloat16):
         ("hiba", "objective", "temperature", 0),
         ("hiba", "objective", "centre_step", 1.5),
         ("hiba", "objective", "adl_weight", -1),
-        ("baseline", "objective", "clips_per_pass", 0),
         ("bmse", "objective", "noise_bpm", 0),
         ("nest", "input", "second_view", False),
     ],

@@ -1,5 +1,7 @@
 """ResNet-18 (He et al., CVPR 2016), the trunk of most STMap networks."""
 
+from collections.abc import Callable
+
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -7,6 +9,7 @@ from vitalflow.errors import UserError
 from vitalflow.methods.contract import ClipShape, Network
 from vitalflow.methods.kernels.chain import Chain, through
 from vitalflow.methods.limits import check_count
+from vitalflow.methods.stmap.recomputing import is_too_large_to_keep, recomputed
 
 
 def start_kaiming(module: nn.Module) -> None:
@@ -75,10 +78,21 @@ class ResNet18(nn.Module):
 
     def forward(self, maps: Tensor) -> list[Tensor]:
         """The output of each of the four stages."""
+        recomputes = is_too_large_to_keep(maps)
+
+        def run(part: Callable[[Tensor], Tensor], values: Tensor) -> Tensor:
+            return recomputed(part, self, values) if recomputes else part(values)
+
+        features, outputs = run(self._stem, maps), []
+        for stage in self.stages:
+            for block in stage:
+                features = run(block, features)
+            outputs.append(features)
+        return outputs
+
+    def _stem(self, maps: Tensor) -> Tensor:
         features = through(maps, self.conv1, self.bn1, self.relu)
-        if self.max_pool:
-            features = functional.max_pool2d(features, 3, 2, padding=1)
-        return [features := stage(features) for stage in self.stages]
+        return functional.max_pool2d(features, 3, 2, padding=1) if self.max_pool else features
 
 
 class TrunkNetwork(Network):

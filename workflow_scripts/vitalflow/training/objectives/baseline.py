@@ -7,9 +7,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from vitalflow.errors import UserError
-from vitalflow.methods.contract import Batch, Network
+from vitalflow.methods.contract import Batch, Network, Objective
 from vitalflow.methods.limits import check_range
-from vitalflow.training.objectives.passes import InPasses
 from vitalflow.training.objectives.stmap import damped_negative_pearson
 from vitalflow.training.objectives.waves import mean_over_labelled
 
@@ -31,7 +30,7 @@ def labelled_mean(losses: Tensor, labelled: Tensor) -> Tensor:
     return (losses * labelled).sum() / labelled.sum().clamp(min=1)
 
 
-class BaselineLoss(InPasses):
+class BaselineLoss(Objective):
     """L1 on the heart rate, and 1 − r on the pulse wave where network and clip both have one."""
 
     def __init__(
@@ -39,9 +38,8 @@ class BaselineLoss(InPasses):
         rate_hz: float,
         hr_weight: float = 1.0,
         wave_weight: float = 1.0,
-        clips_per_pass: int = 512,
     ) -> None:
-        super().__init__(rate_hz, clips_per_pass)
+        super().__init__(rate_hz)
         check_weights(hr_weight=hr_weight, wave_weight=wave_weight)
         self.hr_weight, self.wave_weight = hr_weight, wave_weight
 

@@ -8,10 +8,9 @@ from torch import Tensor
 from torch.nn import functional
 
 from vitalflow.errors import UserError
-from vitalflow.methods.contract import Batch, Network, Runs
+from vitalflow.methods.contract import Batch, Network, Objective, Runs
 from vitalflow.methods.stmap.baseline import Baseline
 from vitalflow.training.objectives.baseline import check_hr_labels, check_weights, labelled_mean
-from vitalflow.training.objectives.passes import InPasses
 from vitalflow.training.objectives.ramp import ramp
 from vitalflow.training.objectives.stmap import damped_negative_pearson
 
@@ -62,7 +61,7 @@ def _supervised(outputs: Batch, batch: Batch, hr_weight: float) -> Tensor:
     return (losses / (sources[:, None] == sources).sum(1)).sum()
 
 
-class NestLoss(InPasses):
+class NestLoss(Objective):
     """Validation has no second view, so it scores the supervised terms alone."""
 
     def __init__(
@@ -71,9 +70,8 @@ class NestLoss(InPasses):
         alignment_weight: float = 0.1,
         coverage_weight: float = 0.001,
         diversity_weight: float = 0.01,
-        clips_per_pass: int = 400,
     ) -> None:
-        super().__init__(rate_hz, clips_per_pass)
+        super().__init__(rate_hz)
         check_weights(
             alignment_weight=alignment_weight,
             coverage_weight=coverage_weight,

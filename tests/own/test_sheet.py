@@ -80,7 +80,8 @@ def test_every_kind_of_source_is_found(tmp_path):
         "mmwave": RadarCapture(tuple(tmp_path / p for p in parts), tmp_path / "r/radar.cfg"),
     }
     assert second.sources == {"mmwave": RadarClip(tmp_path / "clip.mat")}
-    assert scan(tmp_path, text.replace("r/radar.cfg", "")).recordings[0] == first
+    beside = scan(tmp_path, text.replace("r/radar.cfg", ""), {"r/radar.cfg": "profileCfg 0"})
+    assert beside.recordings[0] == first
 
 
 def test_what_is_missing_is_listed_and_the_rest_is_kept(tmp_path):

@@ -16,7 +16,8 @@ from vitalflow.datasets.mat_video import frame_count, read_frames
 from vitalflow.datasets.matfile import read_variable, read_vector
 from vitalflow.datasets.recording import MatVideo
 from vitalflow.datasets.sampling import wave_at_times
-from vitalflow.datasets.text_table import read_column, read_table, to_number
+from vitalflow.datasets.text_numbers import to_number
+from vitalflow.datasets.text_table import read_column, read_table
 from vitalflow.datasets.walk import walk
 from vitalflow.errors import BadData
 

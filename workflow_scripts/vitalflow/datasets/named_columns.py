@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
-from string import digits
 from unicodedata import category, normalize
 
 import numpy as np
 
-from vitalflow.datasets.text_table import SEPARATORS, open_text, split_rows, to_number
+from vitalflow.datasets.text_numbers import read_numbers
+from vitalflow.datasets.text_table import SEPARATORS, open_text, split_rows
 from vitalflow.errors import BadData
 from vitalflow.limits import MAX_TABLE_CELLS
 
@@ -21,7 +21,6 @@ MISSING = {"", "-", "--", "–", "—", "na", "n/a", "#n/a", "nan", "null", "non
 _HEADER_LINES = 100
 # Not those that numbers and date stamps hold.
 _LETTER = re.compile(r"[^\W\d_eETZ]")
-_GROUPED = re.compile(r"[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
 @lru_cache(maxsize=1024)
@@ -50,31 +49,11 @@ class Columns:
         cells = self.cells[name]
         if cells.dtype != object:
             return cells.astype(float)
-        try:
-            values = cells.astype(float)
-        except ValueError:
-            values = np.fromiter(map(to_number, cells), float, len(cells))
-            for index in np.flatnonzero(np.isnan(values)):
-                if cells[index].lower() not in MISSING:
-                    raise self.fault(name, index, "which is not a plain number") from None
-        self._refuse_thousands(name, values)
+        values = read_numbers(cells)
+        for index in np.flatnonzero(np.isnan(values)):
+            if cells[index].lower() not in MISSING:
+                raise self.fault(name, index, "which is not a plain number")
         return np.where(np.isfinite(values), values, np.nan)
-
-    def _refuse_thousands(self, name: str, values: np.ndarray) -> None:
-        """Beside 984, 1,016 may be a thousand and sixteen. Beside 0,984 or 1,5 it cannot be."""
-        cells = self.cells[name]
-        for mark in ",.":
-            marked = (at for at, cell in enumerate(cells) if cell.rstrip(digits).endswith(mark))
-            grouped = []
-            for index in marked:
-                if not _GROUPED.fullmatch(cells[index]):
-                    break
-                grouped.append(index)
-            else:
-                others = np.nanmax(np.abs(np.delete(values, grouped)), initial=0)
-                if grouped and np.abs(values[grouped]).min() < others / 10:
-                    problem = "which may hold a thousands separator; save the numbers without one"
-                    raise self.fault(name, grouped[0], problem)
 
 
 def read_columns(

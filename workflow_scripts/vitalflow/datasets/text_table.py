@@ -4,23 +4,18 @@ import csv
 import math
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, repeat
 from pathlib import Path
 from typing import TextIO
-from unicodedata import normalize
 
 import numpy as np
 
+from vitalflow.datasets.text_numbers import NUMBER, NumberSeries, bare_numbers, to_number
 from vitalflow.errors import BadData
 from vitalflow.limits import MAX_TABLE_CELLS, MAX_TEXT_BYTES, refuse_over
 
 SEPARATORS = "\t;|,"
-_NUMBER = re.compile(r"\s*[-+−]?((\d++[.,]?\d*+|[.,]\d+)(e[-+]?\d+)?|nan|inf)\s*", re.I)
-# A spreadsheet saves numbers as it shows them: (1.5), 1.5-, 1,234.5 or 1 234.
-_NEGATIVE = re.compile(r"\(([\d., ']+)\)|([\d., ']+)-")
-_GROUPED = re.compile(r"-?\d{1,3}([,. '])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?")
 _CELL_END = re.compile(rf"[{SEPARATORS}\n] *| +")
 _UNIT = re.compile(r"[(\[].*[)\]]|%|bpm|m?[sv]|hz|a\.?u\.?|units?|-*")
 
@@ -69,8 +64,14 @@ def read_table(path: Path, *, only_column: str | None = None) -> Table:
     width = max(map(len, rows))
     refuse_over(MAX_TABLE_CELLS, len(rows) * width, "cells", "it")
     values = np.full((len(rows), width), np.nan)
-    for cells, row in zip(values, rows, strict=True):
-        cells[: len(row)] = [to_number(cell) for cell in row]
+    # UBFC's series lie along the rows.
+    along_rows, marks = width > 10 * len(rows), set[str]()
+    series = [NumberSeries(marks) for _ in range(len(rows) if along_rows else width)]
+    for place, row in enumerate(rows):
+        readers = repeat(series[place]) if along_rows else iter(series)
+        values[place, : len(row)] = [next(readers).read(cell) for cell in row]
+    for own in series:
+        own.check()
     used = np.flatnonzero(np.isfinite(values).any(axis=0))
     if not len(used):
         raise BadData("it holds no finite numbers")
@@ -81,8 +82,8 @@ def read_table(path: Path, *, only_column: str | None = None) -> Table:
 def read_column(path: Path, name: str) -> np.ndarray:
     """The numbers of a file that has one column, or else those of the column called `name`."""
     # Bare numbers, as in V4V's long pressure traces, need none of the slow care.
-    with open_text(path) as file, suppress(ValueError):
-        if len(numbers := np.fromiter(map(float, file), float)):
+    with open_text(path) as file:
+        if (numbers := bare_numbers(file)) is not None and len(numbers):
             return numbers
     table = read_table(path, only_column=name)
     return table.column(name, 0 if table.values.shape[1] == 1 else None)
@@ -107,25 +108,8 @@ def split_rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
         raise BadData(f"it is not a table of text: {error}") from error
 
 
-def to_number(cell: str) -> float:
-    """NaN for a cell that holds no number. A decimal comma is accepted."""
-    try:
-        return float(cell)
-    except ValueError:
-        text = normalize("NFKC", cell).replace("−", "-").strip()
-    if negative := _NEGATIVE.fullmatch(text):
-        text = f"-{negative[1] or negative[2]}"
-    # In 1,234 alone the comma is a decimal one.
-    if (grouped := _GROUPED.fullmatch(text)) and not _NUMBER.fullmatch(text):
-        text = text.replace(grouped[1], "")
-    try:
-        return float(text.replace(",", "."))
-    except ValueError:
-        return math.nan
-
-
 def _is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell)) or math.isfinite(to_number(cell))
+    return bool(NUMBER.fullmatch(cell)) or math.isfinite(to_number(cell))
 
 
 def _after_header(above: list[list[str]], only_column: str | None, width: int) -> int:
@@ -146,10 +130,10 @@ def _split(lines: list[str], one_column: bool) -> list[list[str]]:
     separator = next((mark for mark in SEPARATORS if mark in sample), ",")
     if separator == ",":
         words = sample.split()
-        if len(words) > 1 and all(_NUMBER.fullmatch(w) and w[-1] != "," for w in words):
+        if len(words) > 1 and all(NUMBER.fullmatch(w) and w[-1] != "," for w in words):
             return [line.split() for line in lines]
-        has_header = not all(_NUMBER.fullmatch(cell) for cell in lines[0].split(","))
+        has_header = not all(NUMBER.fullmatch(cell) for cell in lines[0].split(","))
         several_names = has_header and "," in lines[0].strip(",")
-        if one_column and _NUMBER.fullmatch(sample) and not several_names:
+        if one_column and NUMBER.fullmatch(sample) and not several_names:
             separator = ";"
     return list(split_rows(lines, separator))

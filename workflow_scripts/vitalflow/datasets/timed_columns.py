@@ -8,7 +8,7 @@ import numpy as np
 
 from vitalflow.datasets.named_columns import MISSING, Columns
 from vitalflow.datasets.physdrive.stamps import stamp_s
-from vitalflow.datasets.text_table import to_number
+from vitalflow.datasets.text_numbers import to_number
 from vitalflow.errors import BadData
 from vitalflow.names import Output
 from vitalflow.signals.series import Rates

@@ -8,13 +8,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import numpy as np
-
 from vitalflow.datasets import stmaps
 from vitalflow.datasets.labels import frame_clocks, per_frame_wave, reported, without_faults
 from vitalflow.datasets.recording import Problem, Recording, Scan, Source, VideoFile
 from vitalflow.datasets.search import Finds, Search
-from vitalflow.datasets.text_table import SEPARATORS, open_text, read_column, split_rows, to_number
+from vitalflow.datasets.text_numbers import read_numbers
+from vitalflow.datasets.text_table import SEPARATORS, open_text, read_column, split_rows
 from vitalflow.datasets.walk import lineage, plain_name
 from vitalflow.errors import BadData
 from vitalflow.names import Signal
@@ -147,7 +146,7 @@ def _read_rates(recording: Recording, path: Path, shared: bool) -> dict[Signal, 
     for stem, signal, separator, text in _rows(path):
         if stem in own_stems or not shared:
             cells = next(split_rows([text.lstrip('"').rstrip(f" \n{separator}")], separator))[1:]
-            samples = without_faults(signal, np.array([to_number(cell) for cell in cells]))
+            samples = without_faults(signal, read_numbers(cells))
             if len(samples) > 1:
                 signals[signal] = per_frame_wave(samples, clocks, _VIDEO_HZ)
     if not signals:

@@ -10,7 +10,7 @@ from vitalflow.datasets.manifest.sheet import SOURCE_ROLES, SheetRow
 from vitalflow.datasets.named_columns import column_name
 from vitalflow.datasets.physdrive.captures import config_above
 from vitalflow.datasets.recording import ImageFolder, RadarCapture, RadarClip, Source, VideoFile
-from vitalflow.datasets.text_table import to_number
+from vitalflow.datasets.text_numbers import to_number
 from vitalflow.datasets.timed_columns import clock_s
 from vitalflow.errors import BadData
 from vitalflow.names import BAND_BPM, SIGNAL_OF_WAVE, TASK_OF_OUTPUT, Output, Sensor

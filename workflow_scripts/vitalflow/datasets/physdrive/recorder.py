@@ -15,7 +15,8 @@ import numpy as np
 from vitalflow.datasets.labels import without_faults
 from vitalflow.datasets.physdrive.stamps import stamp_s
 from vitalflow.datasets.sampling import wave_at_times
-from vitalflow.datasets.text_table import SEPARATORS, open_text, split_rows, to_number
+from vitalflow.datasets.text_numbers import NumberSeries
+from vitalflow.datasets.text_table import SEPARATORS, open_text, split_rows
 from vitalflow.errors import BadData
 from vitalflow.limits import MAX_RECORDER_BYTES
 from vitalflow.names import Signal
@@ -102,9 +103,12 @@ def _rows(lines: Iterable[str], columns: _Columns) -> Iterator[list[float]]:
     """Time and signals, for each row that has a time and at least one number."""
     places = list(columns.signals.values())
     last_place = max(columns.time, *places)
+    series = [(place, NumberSeries()) for place in places]
     for cells in split_rows(lines, columns.separator):
         if len(cells) <= last_place:
             cells += [""] * (last_place + 1)
-        samples = [to_number(cells[place]) for place in places]
+        samples = [own.read(cells[place]) for place, own in series]
         if any(map(math.isfinite, samples)) and math.isfinite(time := stamp_s(cells[columns.time])):
             yield [time, *samples]
+    for _, own in series:
+        own.check()

@@ -28,7 +28,8 @@ hiba-study: $(INSTALLED)
 	$(BIN)/snakemake hiba_study --cores $(CORES) --configfile config/hiba_study.yaml
 
 bench: $(INSTALLED)
-	$(BIN)/python -m benchmarks $(if $(TOOLBOX),--toolbox "$(TOOLBOX)") $(ROWS)
+	$(BIN)/python -m benchmarks $(if $(TOOLBOX),--toolbox "$(TOOLBOX)") \
+		$(if $(TOOLBOX_PACKAGES),--toolbox-packages "$(TOOLBOX_PACKAGES)") $(ROWS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -18,6 +18,7 @@ Radar adds
 - `cube` (frames, Doppler 8, angle 16, range 8) complex64.
 """
 
+import mmap
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -49,6 +50,7 @@ class Prepared:
         self.rate_hz: float = self.about["rate_hz"]
         self.frames: int = self.about["frames"]
         self._files = {path.stem: path for f in (folder, *derived) for path in f.glob("*.npy")}
+        self._layouts: dict[str, tuple[Any, ...]] = {}
 
     @property
     def duration_s(self) -> float:
@@ -58,8 +60,15 @@ class Prepared:
         return name in self._files
 
     def __getitem__(self, name: str) -> np.ndarray:
+        if name not in self._layouts:
+            # Parsing the header for each clip would take longer than reading a small one.
+            array = np.load(self._files[name], mmap_mode="r")
+            self._layouts[name] = array.shape, array.dtype, array.offset, array.strides
+        shape, dtype, offset, strides = self._layouts[name]
         # Mapped anew each time, so that thousands of recordings hold no descriptors or pages.
-        return np.load(self._files[name], mmap_mode="r")
+        with self._files[name].open("rb", buffering=0) as file:
+            mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        return np.ndarray(shape, dtype, mapped, offset, strides)
 
     def flags(self, name: str) -> np.ndarray:
         """`valid` or `gap` on this clock. Both sensors of a pair must be valid and gapless."""

@@ -14,12 +14,12 @@ SCRIPT = Path(__file__).parents[1] / "steps" / "warm.py"
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 
-def start_server() -> None:
+def start_server(*snapshots: Path) -> None:
     """Its socket lies in a folder that only this user can enter. Jobs inherit the address."""
     folder = TemporaryDirectory(prefix="vitalflow-")
     address = Path(folder.name, "warm")
     server = subprocess.Popen(
-        [sys.executable, "-m", MODULE, "--serve", address],
+        [sys.executable, "-m", MODULE, "--serve", address, *snapshots],
         stdin=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         env=os.environ | _ONE_THREAD,

@@ -101,7 +101,7 @@ class Steps:
         if asked.forceall or asked.forcerun or asked.forcetargets:
             os.environ[FORCED_VARIABLE] = "1"
         if self._starts_warm:
-            warm_start.start_server()
+            warm_start.start_server(self._snapshot)
         # These lines, around every job, would bury the progress.
         chatter = ("Select jobs to execute", "Execute ", "Touching output file")
         logger.addFilter(lambda record: not record.getMessage().startswith(chatter))

@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from vitalflow.errors import UserError
@@ -47,10 +48,16 @@ class Context:
         print(f"{self.label}: {text}", file=sys.stderr, flush=True)
 
 
+@cache
+def load_plan(snapshot: str) -> Plan:
+    """A snapshot never changes, so the warm server can load it once for all its jobs."""
+    return Plan(Experiment.from_snapshot(Path(snapshot)))
+
+
 def run(step: Callable[..., None]) -> None:
     """Call the step, whose name is its rule's, with a `Context` and the wildcards."""
     snapshot, fingerprint, expected_inputs, *pairs = sys.argv[1:]
-    plan = Plan(Experiment.from_snapshot(Path(snapshot)))
+    plan = load_plan(snapshot)
     wildcards = dict(pair.split("=", 1) for pair in pairs)
     job, paths = plan.job(step.__name__, wildcards), plan.experiment.paths
     label = " ".join([job.step, *wildcards.values()])

@@ -3,8 +3,8 @@
 Importing takes longer than most jobs' work: about 3 s for torch and 2 s for NeuroKit2. Each job is
 still its own process, forked with the caller's arguments, environment and streams.
 
-    python -m vitalflow.steps.warm --serve SOCKET      serves until its input closes
-    python -m vitalflow.steps.warm MODULE ARGUMENT...  runs one step
+    python -m vitalflow.steps.warm --serve SOCKET [SNAPSHOT]   serves until its input closes
+    python -m vitalflow.steps.warm MODULE ARGUMENT...          runs one step
 """
 
 import gc
@@ -22,7 +22,7 @@ from pathlib import Path
 
 _LIBRARIES = (
     *("torch", "torch._dynamo", "pandas", "pyarrow.parquet", "scipy.signal", "scipy.io"),
-    *("neurokit2", "av", "mediapipe", "matplotlib.figure", "vitalflow.steps.job"),
+    *("neurokit2", "av", "mediapipe", "matplotlib.figure", "vitalflow.scoring.scores"),
 )
 _REQUEST_BYTES = 2**20
 
@@ -44,7 +44,7 @@ def ask(address: str, arguments: list[str]) -> None:
             sys.exit(1 if outcome else "vitalflow: the job was killed, perhaps for want of memory")
 
 
-def serve(address: str) -> None:
+def serve(address: str, *snapshots: str) -> None:
     with socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET) as server:
         server.bind(address)
         server.listen()
@@ -52,6 +52,8 @@ def serve(address: str) -> None:
             # The step that needs it will name the cause.
             with suppress(ImportError):
                 import_module(library)
+        for snapshot in snapshots:
+            import_module("vitalflow.steps.job").load_plan(snapshot)
         # Otherwise each job's garbage collector would copy the whole heap.
         gc.freeze()
         signal.signal(signal.SIGCHLD, signal.SIG_IGN)
@@ -101,6 +103,6 @@ if __name__ == "__main__":
     # A conda environment has the libraries but not this package, and runs this file by its path.
     sys.path.append(str(Path(__file__).parents[2]))
     if sys.argv[1] == "--serve":
-        serve(sys.argv[2])
+        serve(*sys.argv[2:])
     else:
         ask(os.environ.get("VITALFLOW_WARM_SOCKET", ""), sys.argv[1:])

@@ -147,7 +147,7 @@ def our_network(trial: Trial, as_baseline: bool = False) -> Steps:
     kernels = stock_kernels if as_baseline else nullcontext
     with kernels():
         objective = make_objective(model, batches.example(), batches.rates_bpm("hr_bpm"))
-    optimiser = make_optimiser(model, objective, batches.training)
+    optimiser = make_optimiser(model.train(), objective, batches.training)
     if as_baseline:
         optimiser = type(optimiser)([g | {"fused": None} for g in optimiser.param_groups])
         model.clips.forward = source.inputs  # type: ignore[method-assign]
@@ -155,7 +155,7 @@ def our_network(trial: Trial, as_baseline: bool = False) -> Steps:
     def train(batch: Batch) -> None:
         optimiser.zero_grad()
         with kernels():
-            loss = objective.backward(model.train(), model.on_device(batch), 0.5)
+            loss = objective.backward(model, model.on_device(batch), 0.5)
         optimiser.step()
         if as_baseline:
             loss.item()

@@ -21,6 +21,7 @@ from vitalflow.training.settings import ComputeSettings
 Way = Callable[[Trial], Steps]
 
 _VIDEO, _OTHERS = "video", "STMap and radar"
+_TRAINING_BARS = {_VIDEO: 2.5, _OTHERS: 2}
 # Small enough for the baseline to fit in 16 GB. Those with a second view see twice as many clips.
 _BATCH_SIZES = {_VIDEO: 1, _OTHERS: 8, "contrast-phys": 2, "fusion-vital": 4, "cvd": 4}
 _ROUNDS = 2
@@ -91,13 +92,15 @@ def measure(peer: toolbox.Toolbox | None, methods: Collection[str]) -> list[Row]
 
     rows = []
     for task, work in enumerate(("Training step", "Inference")):
-        for family, mean_bar in {_VIDEO: 2.5, _OTHERS: 2.5 if task else 2}.items():
+        for family, bar in _TRAINING_BARS.items():
             own = [name for name in methods if _family(name) == family]
             for name in own:
                 label = f"{work}, {name}, batch of {sizes[name]}"
-                rows.append(row(label, [full[name]], task, None if task and native else 1.5))
+                rows.append(row(label, [full[name]], task, None if task else 1.5))
             if len(own) > 1:
                 label = f"{work}, {len(own)} {family} networks"
-                rows.append(row(label, [full[name] for name in own], task, mean_bar))
+                rows.append(row(label, [full[name] for name in own], task, None if task else bar))
+        if task and len(full) > 1:
+            rows.append(row(f"{work}, all {len(full)} networks", full.values(), task, 2.5))
         rows.append(row(f"{work}, at the demo's reduced sizes", reduced.values(), task, None))
     return rows

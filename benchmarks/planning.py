@@ -4,9 +4,6 @@ Planning reads names and content digests, so the files are stubs and frame folde
 """
 
 import json
-import subprocess
-import sys
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,7 +12,7 @@ from typing import get_args
 import numpy as np
 import scipy.io
 
-from benchmarks.measuring import Row
+from benchmarks.measuring import Row, run_vitalflow
 from vitalflow.names import PublicDataset
 from vitalflow.simulation.roster import roster
 
@@ -76,13 +73,9 @@ def measure() -> list[Row]:
         write_stubs(folder / "data")
         config = {"datasets": {key: str(folder / "data" / key) for key in get_args(PublicDataset)}}
         (folder / "settings.json").write_text(json.dumps(config))
-        launcher = Path(sys.executable).with_name("vitalflow")
-        command = [launcher, "run", "paper", "--dry-run", "--configfile", "settings.json"]
-        seconds = []
-        for _ in range(2):
-            start = time.perf_counter()
-            result = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
-            seconds.append(time.perf_counter() - start)
-    jobs = next(line for line in result.stdout.splitlines() if line.startswith("total")).split()[1]
+        arguments = ["run", "paper", "--dry-run", "--configfile", "settings.json"]
+        first_s, _ = run_vitalflow(*arguments, folder=folder)
+        again_s, printed = run_vitalflow(*arguments, folder=folder)
+    jobs = next(line for line in printed.splitlines() if line.startswith("total")).split()[1]
     work = f"Planning `paper` at full size ({jobs} jobs)"
-    return [Row(work, "seconds, first time", seconds[0]), Row(work, "seconds", seconds[1], "≤ 15")]
+    return [Row(work, "seconds, first time", first_s), Row(work, "seconds", again_s, "≤ 15")]

@@ -1,6 +1,6 @@
 """Raw radar to cube, against the same transforms as plain complex128 NumPy FFTs."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -8,26 +8,25 @@ from tempfile import TemporaryDirectory
 from typing import get_args
 
 import numpy as np
-import scipy.io
 
-from benchmarks.measuring import Row, cpu_seconds, peak_memory_mb
-from vitalflow.datasets.recording import RadarCapture, RadarClip
+from benchmarks.measuring import Row, in_turns, peak_memory_mb
+from vitalflow.datasets.recording import RadarCapture
 from vitalflow.radar.config import PHYSDRIVE
 from vitalflow.radar.prepare import prepare_radar
 from vitalflow.radar.settings import CubeRecipe, RadarSettings
 from vitalflow.simulation.physiology import Physiology
 from vitalflow.simulation.presets import PRESETS
-from vitalflow.simulation.radar import physdrive_cube, write_capture
+from vitalflow.simulation.radar import write_capture
 from vitalflow.simulation.scene import Scene
 
 _FRAMES = 200
-_LONG_PARTS = 60
+_MINUTE_PARTS, _LONG_PARTS = 6, 60
 
 
-def plain_spectra(path: Path, remove_frame_mean: bool, at_once: int = 1) -> Iterator[np.ndarray]:
+def plain_spectra(path: Path, remove_frame_mean: bool) -> Iterator[np.ndarray]:
     """Each frame of a file with PhysDrive's waveform, as 32 bins of Doppler, angle and range."""
     with path.open("rb") as file:
-        while data := file.read(at_once * PHYSDRIVE.frame_bytes):
+        while data := file.read(PHYSDRIVE.frame_bytes):
             numbers = np.frombuffer(data, "<i2").reshape(-1, 4)
             samples = (numbers[:, :2] + 1j * numbers[:, 2:]).reshape(-1, 128, 12, 128)
             ranges = np.fft.fft(samples * np.hanning(128))
@@ -58,37 +57,29 @@ def measure() -> list[Row]:
         write_capture(_scene(_FRAMES / 20), folder, 128, 2**30, datetime(2026, 1, 26))
         part = folder / "adc_data_Raw_0.bin"
         long_capture = repeated(part, folder, _LONG_PARTS)
-        whole_s = cpu_seconds(partial(_run_whole, part))
-        rows.append(Row("Plain NumPy FFTs", "CPU ms a frame", 1000 * whole_s / _FRAMES))
+        minute = RadarCapture(long_capture.parts[:_MINUTE_PARTS])
         for cube in get_args(CubeRecipe):
-            work = f"Raw radar to the {cube} cube"
             prepare = partial(
                 prepare_radar, folder=folder / cube, settings=RadarSettings(cube=cube)
             )
-            ours_s = cpu_seconds(partial(prepare, RadarCapture((part,))), repeats=5)
-            peak_mb = peak_memory_mb(partial(prepare, long_capture))
-            # Large arrays are the usual way to write it; single frames stay in the cache.
-            for at_once, how in ((50, "on arrays of 50 frames"), (1, "frame by frame")):
-                plain_s = cpu_seconds(partial(_run_plain, part, cube, at_once))
-                ratio = f"NumPy FFTs that drop unused bins early, {how} ÷ ours"
-                rows.append(Row(work, ratio, plain_s / ours_s))
-            rows += [
-                Row(work, "plain NumPy FFTs ÷ ours, CPU time", whole_s / ours_s, "≥ 20"),
-                Row(work, "CPU ms a frame", 1000 * ours_s / _FRAMES),
-                Row(work, "peak MB for 10 minutes (9.4 GB)", peak_mb, "≤ 700"),
+            works: list[Callable[[], object]] = [
+                partial(prepare, RadarCapture((part,))),
+                partial(prepare, minute),
+                partial(_run_whole, part),
+                # Single frames stay in the cache, so this is the quickest plain form.
+                partial(_run_plain, part, cube),
             ]
-
-        clip = folder / "mmwave.mat"
-        scipy.io.savemat(clip, {"mmwave": physdrive_cube(_scene(30), loops=16)})
-        simulate_s = cpu_seconds(lambda: physdrive_cube(_scene(30), loops=16), repeats=2)
-        prepare_clip = partial(prepare_radar, RadarClip(clip), folder / "clip", RadarSettings())
-        read_s = cpu_seconds(partial(_only_read, part), repeats=5)
-        return [
-            *rows,
-            Row("Only reading raw radar", "CPU ms a frame", 1000 * read_s / _FRAMES),
-            Row("Preparing a public radar clip", "CPU ms", 1000 * cpu_seconds(prepare_clip, 5)),
-            Row("Simulating a public radar clip", "CPU ms a frame", 1000 * simulate_s / 600),
-        ]
+            short_s, minute_s, whole_s, lean_s = in_turns(works, repeats=2)
+            peak_mb = peak_memory_mb(partial(prepare, long_capture))
+            work, ratio = f"raw radar to the {cube} cube", "plain NumPy FFTs ÷ ours"
+            lean = "NumPy FFTs that drop unused bins early, frame by frame ÷ ours"
+            rows += [
+                Row(f"10 s of {work}", ratio, whole_s / short_s, "≥ 20"),
+                Row(f"10 s of {work}", lean, lean_s / short_s),
+                Row(f"1 min of {work}", ratio, _MINUTE_PARTS * whole_s / minute_s, "≥ 20"),
+                Row(f"10 min (9.4 GB) of {work}", "peak MB", peak_mb, "≤ 700"),
+            ]
+    return rows
 
 
 def _run_whole(part: Path) -> None:
@@ -102,13 +93,6 @@ def _run_whole(part: Path) -> None:
             np.fft.fft(doppler[:, :, :8], 32, axis=2)
 
 
-def _run_plain(part: Path, cube: CubeRecipe, at_once: int) -> None:
-    for _ in plain_spectra(part, cube == "physdrive", at_once):
+def _run_plain(part: Path, cube: CubeRecipe) -> None:
+    for _ in plain_spectra(part, cube == "physdrive"):
         pass
-
-
-def _only_read(part: Path) -> None:
-    frame = bytearray(PHYSDRIVE.frame_bytes)
-    with part.open("rb") as file:
-        while file.readinto(frame):
-            pass

@@ -54,4 +54,6 @@ def _runs_bfloat16_natively(device: str) -> bool:
     # Emulated, it is several times slower than float32.
     if device == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    native = device == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    # A site may hold oneDNN to older instructions, with ONEDNN_MAX_CPU_ISA.
+    return native and torch.ops.mkldnn._is_mkldnn_bf16_supported()

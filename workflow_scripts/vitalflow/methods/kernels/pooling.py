@@ -55,7 +55,9 @@ def average_volume(layer: Any, volume: Tensor) -> Tensor:
 def max_volume(layer: Any, volume: Tensor) -> Tensor:
     """Without gradients, the place of each maximum need not be found and stored."""
     if volume.requires_grad or not (tile := _tile(layer, 3)) or max(tile) > 2:
-        return layer(volume)
+        # Autocast would copy the volume to float32, which changes no maximum.
+        with torch.autocast("cpu", enabled=False):
+            return layer(volume)
     for axis, side in enumerate(tile, start=2):
         if side == 2:
             volume = torch.maximum(*volume.unfold(axis, 2, 2).unbind(-1))

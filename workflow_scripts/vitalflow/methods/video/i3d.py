@@ -47,7 +47,7 @@ class _Inception(nn.Module):
                 _unit(inputs, plain),
                 _unit(inputs, first_neck).extend(_unit(first_neck, first, 3)),
                 _unit(inputs, second_neck).extend(_unit(second_neck, second, 3)),
-                nn.Sequential(nn.MaxPool3d(3, 1, 1), _unit(inputs, pooled)),
+                Chain(nn.MaxPool3d(3, 1, 1), _unit(inputs, pooled)),
             ]
         )
 
@@ -63,7 +63,7 @@ class I3d(Network):
         check_count("model.width", width)
         check_range("model.dropout", dropout, 0, 0.99)
         channels = 3 * width
-        self.layers = nn.Sequential(
+        self.layers = Chain(
             _unit(shape.channels, width, 7, stride=2),
             _spatial_pool(),
             _unit(width, width),

@@ -12,6 +12,32 @@ training_sets:
     datasets: physdrive
     reference: ecg
 
+  # The studies'. PhysDrive's clocks agree to a second, so those that train waves allow for that.
+  physdrive-tolerant: {datasets: physdrive, clock_tolerance_s: 1}
+  physdrive-curriculum:
+    datasets: physdrive
+    clock_tolerance_s: 1
+    curriculum:
+      - {where: {light: noon, motion: stationary}, until: 0.25}
+      - {without: {light: night, road: bumpy}, until: 0.5}
+  physdrive-unlabelled: {datasets: physdrive, label_free: contrast, budget_share: 0.5}
+  physdrive-quarter: {datasets: physdrive, clock_tolerance_s: 1, labelled_share: 0.25}
+  physdrive-quarter-pretrained:
+    datasets: physdrive
+    clock_tolerance_s: 1
+    labelled_share: 0.25
+    pretrained_on: physdrive-unlabelled
+  physdrive-labelled: {datasets: physdrive, clock_tolerance_s: 1, labelled_share: 1}
+  physdrive-labelled-pretrained:
+    datasets: physdrive
+    clock_tolerance_s: 1
+    labelled_share: 1
+    pretrained_on: physdrive-unlabelled
+  physdrive-hiba: {datasets: physdrive, hiba_losses: [adl, ccr]}
+  diagnostic-windows: {datasets: physdrive, shortcuts: [window_split]}
+  diagnostic-labels: {datasets: physdrive, shortcuts: [default_detector]}
+  diagnostic-both: {datasets: physdrive, shortcuts: [window_split, default_detector]}
+
   # rPPG-HiBa's. Like its authors, they leave out BUAA's recordings under 10 lux.
   vipl-folds: {datasets: vipl, division: folds, largest_batch: 512}
   without-ubfc: {datasets: [pure, buaa, vipl, v4v], division: whole, without: {light: low}}

@@ -10,7 +10,9 @@ download: {disk_kb: 47000}
 import_weights: {disk_kb: 25000}
 train: {mem_mb: 12000, runtime_min: 720, gpu: 1, disk_kb: 25000}
 predict: {mem_mb: 6000, runtime_min: 240, gpu: 1, disk_kb: 2000}
+predict_validation: {mem_mb: 6000, runtime_min: 240, gpu: 1, disk_kb: 2000}
 embed: {mem_mb: 6000, runtime_min: 120, gpu: 1, disk_kb: 2000}
 cost: {mem_mb: 6000, gpu: 1}
 score: {disk_kb: 100}
+fuse: {disk_kb: 500}
 report: {mem_mb: 4000, disk_kb: 3000}

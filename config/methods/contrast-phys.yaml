@@ -34,6 +34,14 @@ training:
   weight_decay: 0.01
   sampler: one_per_recording
 prediction: {hop_frames: 150, standardise: true}
+variants:
+  supervised:
+    departures:
+      - The same network, trained on the contact pulse by negative Pearson. It is the second stage
+        of `two_stage`, and not the paper's weak supervision.
+    objective: {code: vitalflow.training.objectives.waves.NegativePearson}
+    training: {labels: [pulse_wave], learning_rate: 1.0e-4}
+    reduced: {training: {steps: 200, learning_rate: 3.0e-3}}
 reduced:
   model: {width: 8}
   input: {size_px: 16, crop_share: 0.6}

@@ -125,8 +125,11 @@ def test_the_best_check_on_validation_subjects_is_kept(faces):
 
 
 def test_divergence_stops_with_advice(faces):
+    model = small_physnet(steps=5)
+    wild = model.recipe.training.model_copy(update={"learning_rate": 1e30})
+    model.recipe = model.recipe.model_copy(update={"training": wild})
     with pytest.raises(UserError, match=r"diverged.*learning_rate"):
-        fit(small_physnet(steps=5, learning_rate=1e30), faces)
+        fit(model, faces)
 
 
 def test_no_labels_is_a_clear_error(faces):

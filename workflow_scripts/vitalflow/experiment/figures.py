@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from vitalflow.experiment.feasibility import PlannedRow, planned_row
+from vitalflow.experiment.fusion_plan import FusionPlan
 from vitalflow.experiment.jobs import Job
-from vitalflow.experiment.rows import PlannedRow, planned_row
-from vitalflow.experiment.run_plan import RunPlan
+from vitalflow.experiment.rows import planned_rows
 from vitalflow.experiment.tables import Row
 from vitalflow.names import SENSORS, Dataset
 
@@ -44,10 +45,14 @@ class FigureInputs:
     missing: str = ""
 
 
-def figure_inputs(plan: RunPlan, figure: str) -> FigureInputs:
+def figure_inputs(plan: FusionPlan, figure: str) -> FigureInputs:
     present = plan.experiment.inventories
     if figure in _RUNS:
         return _of_runs(plan, figure)
+    if figure == "fusion_coverage":
+        fused = plan.fusions("fusion")
+        notes = [row.note for row in planned_rows(plan.experiment, "fusion")]
+        return FigureInputs({"fusion": fused}, "" if fused else [*notes, "needs a method"][0])
     if figure == "hiba_figure1":
         datasets = [name for name in _HIBA_DATASETS if name in present]
         windows = {name: [plan.windows(name, "rgb", _PROTOCOL, "auto")] for name in datasets}
@@ -64,7 +69,7 @@ def figure_inputs(plan: RunPlan, figure: str) -> FigureInputs:
     return FigureInputs(jobs, "" if jobs else "needs RGB video of physdrive")
 
 
-def _of_runs(plan: RunPlan, figure: str) -> FigureInputs:
+def _of_runs(plan: FusionPlan, figure: str) -> FigureInputs:
     jobs = {}
     for name, (method, variant, train_set, test_set) in _RUNS[figure].items():
         wanted = PlannedRow(Row(method=method, variant=variant), train_set, test_set)

@@ -10,7 +10,7 @@ from vitalflow.experiment.inventory import Inventory
 from vitalflow.experiment.own_settings import OwnPredictions
 from vitalflow.experiment.recipes import Code, Recipe
 from vitalflow.experiment.settings import Settings
-from vitalflow.experiment.training_sets import _dataset_named as dataset_named
+from vitalflow.experiment.training_sets import dataset_named
 from vitalflow.options import unknown_name
 
 _NOTHING = ("nothing", "none")

@@ -20,10 +20,12 @@ _PATTERNS = {
     "import_weights": "weights/{weights}.safetensors",
     "train": f"models/{_RUN}/seed{{seed}}.safetensors",
     "predict": f"predictions/{_RUN}/seed{{seed}}/{{test_set}}.parquet",
+    "predict_validation": f"validation/{_RUN}/seed{{seed}}/{{test_set}}.parquet",
     "embed": f"embeddings/{_RUN}/seed{{seed}}/{{test_set}}.parquet",
     "apply": "predictions/{method}/{variant}/{modality}/{test_set}.parquet",
     "windows": "windows/{dataset}/{modality}/{protocol}/{reference}.parquet",
     "score": f"scores/{{test_set}}/{{protocol}}/{{reference}}/{_RUN}/seed{{seed}}.parquet",
+    "fuse": "scores/fused/{table}/seed{seed}.parquet",
     "audit": "audits/{dataset}/{protocol}/{audit}.parquet",
     "cost": "costs/{method}/{variant}/{modality}.json",
     "census": "census/{dataset}.json",
@@ -35,8 +37,8 @@ _PATTERNS = {
 # These write a folder, and the others a file.
 FOLDER_STEPS = ("simulate", "prepare_video", "prepare_radar", "stmap")
 HIBA_FIGURES = [f"hiba_figure{number}" for number in (1, 3, 4, 5, 7, 8)]
-FIGURES = ["figure2", "figure3", *HIBA_FIGURES]
-_GROUPS = ["default", "paper", "everything", "hiba_figures", "contact_sheets"]
+FIGURES = ["figure2", "figure3", *HIBA_FIGURES, "fusion_coverage"]
+_GROUPS = ["default", "paper", "everything", "studies", "hiba_figures", "contact_sheets"]
 RESERVED_NAMES = {*_PATTERNS, *FIGURES, *_GROUPS, "write_report"}
 
 

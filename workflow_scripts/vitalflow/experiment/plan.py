@@ -3,15 +3,18 @@
 from typing import Any
 
 from vitalflow.experiment.configuration import load_recipes
+from vitalflow.experiment.feasibility import PlannedRow
 from vitalflow.experiment.figures import figure_inputs
+from vitalflow.experiment.fusion_plan import FusionPlan
 from vitalflow.experiment.jobs import Job, Needs, rule
 from vitalflow.experiment.paths import HIBA_FIGURES
-from vitalflow.experiment.rows import PlannedRow, planned_rows
-from vitalflow.experiment.run_plan import RunPlan
-from vitalflow.experiment.tables import Row
+from vitalflow.experiment.rows import planned_rows
+from vitalflow.experiment.tables import STUDIES, Row
+from vitalflow.experiment.training_sets import DEFAULT_DETECTOR
+from vitalflow.names import file_name
 
 
-class Plan(RunPlan):
+class Plan(FusionPlan):
     @rule
     def check_exclusions(self, dataset: str, modality: str) -> Needs:
         sensed = self.sensed(dataset, modality, self.subjects(dataset, modality))
@@ -28,7 +31,7 @@ class Plan(RunPlan):
 
     @rule
     def cost(self, method: str, variant: str, modality: str) -> Needs:
-        recipe = load_recipes()[method][variant]
+        recipe = load_recipes(method_files=self.settings.method_files)[method][variant]
         hardware = self.settings.compute.model_dump(exclude={"checkpoint_every_s", "warm_start"})
         return Needs((), [recipe.behaviour(), hardware], recipe.code_paths())
 
@@ -46,6 +49,8 @@ class Plan(RunPlan):
         rows = planned_rows(experiment, table)
         shown += [rows, [experiment.recipe(r.declared.method, r.declared.variant) for r in rows]]
         shown += [len(inventory.problems) for inventory in experiment.inventories.values()]
+        if declared.kind == "fusion":
+            return Needs(self.fusions(table), shown)
         return Needs([job for row in rows for job in self.scores(table, row)], shown)
 
     @rule
@@ -56,7 +61,12 @@ class Plan(RunPlan):
 
     @rule
     def contact_sheet(self, dataset: str, camera: str, subject: str) -> Needs:
-        return Needs([self.prepare(dataset, camera, subject)])
+        return Needs([self.prepare(dataset, camera, self.subject_named(dataset, subject))])
+
+    def subject_named(self, dataset: str, wildcard: str) -> str:
+        """A subject's name may be any text, so a wildcard holds its `file_name`."""
+        subjects = self.experiment.inventories[dataset].subjects
+        return next(name for name in subjects if file_name(name) == wildcard)
 
     @rule
     def report(self) -> Needs:
@@ -64,17 +74,20 @@ class Plan(RunPlan):
         return Needs([*tables, *map(self.figure, self.reported_figures())], self.settings)
 
     def reported_tables(self) -> list[str]:
-        return self.settings.report_tables or self.experiment.paper_tables
+        return self.settings.report_tables or [*self.experiment.paper_tables, *self.studies()]
+
+    def studies(self) -> list[str]:
+        return [name for name in STUDIES if name in self.experiment.tables]
 
     def reported_figures(self) -> list[str]:
         """Those that have their data and show no face."""
-        hiba = any(name.startswith("hiba_") for name in self.reported_tables())
+        hiba = any(n.startswith("hiba_") and n not in STUDIES for n in self.reported_tables())
         names = ["figure2", *(HIBA_FIGURES if hiba else ())]
         return [name for name in names if not figure_inputs(self, name).missing]
 
     def contact_sheets(self) -> list[Job]:
         return [
-            self.contact_sheet(dataset, camera, subject)
+            self.contact_sheet(dataset, camera, file_name(subject))
             for dataset in self.experiment.inventories
             for camera in ("rgb", "nir")
             for subject in self.subjects(dataset, camera)
@@ -90,5 +103,9 @@ class Plan(RunPlan):
     def scores(self, table: str, row: PlannedRow) -> list[Job]:
         declared, run = self.experiment.tables[table], row.declared
         protocol = self.experiment.protocol_name(declared)
-        shared = row.test_set, protocol, declared.reference, run.method, run.variant, run.modality
+        source = self.experiment.source(row.train_set)
+        # Whoever trains on the detector's labels also tests on them.
+        detected = source and source.label_reference == DEFAULT_DETECTOR
+        reference = DEFAULT_DETECTOR if detected else declared.reference
+        shared = row.test_set, protocol, reference, run.method, run.variant, run.modality
         return [self.score(*shared, row.train_set, seed) for seed in row.seeds]

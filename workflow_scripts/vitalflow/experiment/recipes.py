@@ -1,11 +1,15 @@
 """A method's recipe: what it takes, what it gives, which code it is and how it trains."""
 
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
-from vitalflow.names import Modality, Output
-from vitalflow.options import Options
+from vitalflow.names import SIGNAL_OF_WAVE, Modality, Output
+from vitalflow.options import ONE_OR_MANY, Options
+
+Size = Annotated[int, Field(gt=0, le=65_536)]
+_Steps = Annotated[int, Field(gt=0, le=100_000_000)]
+_OBJECTIVES = "vitalflow.training.objectives"
 
 
 class Code(Options):
@@ -20,7 +24,16 @@ class Code(Options):
         return dict(self.model_extra or {})
 
 
-class Training(Options):
+class LossOptions(Options):
+    """Changes that suit many objectives. A recipe or a training set may ask for them."""
+
+    clock_tolerance_s: float = Field(0.0, ge=0, le=5)
+    """Shift each clip's wave labels by up to this much, to where they best match the output."""
+    hiba_losses: Annotated[list[Literal["adl", "ccr"]], ONE_OR_MANY] = []
+    """Add rPPG-HiBa's centre loss (`adl`) or continuity loss (`ccr`), at the paper's settings."""
+
+
+class Training(LossOptions):
     labels: list[Output] = []
     """What the objective reads. A clip needs the first; the others may be NaN. With none, the
     run never opens a reference."""
@@ -28,21 +41,23 @@ class Training(Options):
     """How wave labels are scaled. Waves trained as `diff` are integrated after prediction."""
     optimiser: Literal["adam", "adamw"] = "adam"
     """With PyTorch's default betas and epsilon."""
-    learning_rate: PositiveFloat
+    learning_rate: float = Field(gt=0, le=10)
     """The peak, where there is a schedule."""
-    weight_decay: float = Field(0.0, ge=0)
+    weight_decay: float = Field(0.0, ge=0, le=10)
     """An L2 penalty for `adam`, and decoupled for `adamw`."""
     schedule: Literal["constant", "one_cycle", "warmup", "halving"] = "constant"
     """How the learning rate changes: also `one_cycle`, `warmup` or `halving`."""
-    schedule_period: PositiveInt = 1
+    schedule_period: _Steps = 1
     """Steps of `warmup`, or epochs between each `halving`."""
-    batch_size: PositiveInt
+    batch_size: Size
     """Clips in a step, before any second views."""
-    epochs: PositiveInt | None = None
+    epochs: int | None = Field(None, ge=1, le=100_000)
     """Passes over the training clips."""
-    steps: PositiveInt | None = None
+    steps: _Steps | None = None
     """Takes the place of `epochs` when both are set."""
-    stride_frames: PositiveInt | None = None
+    epoch_steps: _Steps | None = None
+    """Steps that count as an epoch. By default as many as one pass takes."""
+    stride_frames: Size | None = None
     """Distance between the starts of training clips. By default they do not overlap."""
     sampler: Literal["shuffled", "one_per_recording", "equal_sources"] = "shuffled"
     """`one_per_recording` fills a batch with clips at random places in different recordings.
@@ -58,9 +73,13 @@ class Training(Options):
             raise ValueError("set epochs or steps")
         return self
 
+    @property
+    def wave_labels(self) -> list[Output]:
+        return [name for name in self.labels if name in SIGNAL_OF_WAVE]
+
 
 class Prediction(Options):
-    hop_frames: PositiveInt | None = None
+    hop_frames: Size | None = None
     """Distance between clips. Overlapping clips are cross-faded. By default they abut."""
     standardise: bool = False
     """Z-score each clip's wave before joining, for objectives that leave its scale free."""
@@ -104,8 +123,18 @@ class Recipe(Options):
             include={"model", "stmap", "input", "objective", "training", "outputs"}
         )
 
+    def extensions(self) -> list[Code]:
+        """Functions that change the objective in place, as the `LossOptions` ask."""
+        training, wanted = self.training, dict[str, dict[str, Any]]()
+        if training and training.clock_tolerance_s and training.wave_labels:
+            wanted["alignment.align_labels"] = {"form": training.label_form}
+        if training and training.hiba_losses and training.labels:
+            wanted["added_hiba.add_hiba_losses"] = {"losses": training.hiba_losses}
+        return [Code(code=f"{_OBJECTIVES}.{name}", **wanted[name]) for name in wanted]
+
     def code_paths(self) -> tuple[str, ...]:
-        return tuple(part.code for part in (self.model, self.input, self.objective) if part)
+        parts = self.model, self.input, self.objective, *self.extensions()
+        return tuple(part.code for part in parts if part)
 
     def label(self, variant: str) -> str:
         return self.title if variant == "default" else f"{self.title} ({variant})"

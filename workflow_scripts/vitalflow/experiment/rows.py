@@ -1,47 +1,103 @@
 """Turns a table's declaration into the runs that fill it, or the reason why a row is empty."""
 
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 
 from vitalflow.experiment.experiment import Experiment
-from vitalflow.experiment.splits import BLOCKS, FEWEST_SUBJECTS
-from vitalflow.experiment.tables import Row, Table
-from vitalflow.names import sensors_of
-
-_SENSOR_NAMES = {"rgb": "RGB video", "nir": "infrared video", "mmwave": "radar"}
-
-
-@dataclass(frozen=True)
-class PlannedRow:
-    declared: Row
-    train_set: str
-    test_set: str
-    seeds: tuple[int, ...] = ()
-    # Why the row is empty, if it has no seeds; otherwise what a reader should know about it.
-    note: str = ""
+from vitalflow.experiment.feasibility import (
+    NEEDS_PAIRS,
+    PlannedRow,
+    has_pairs,
+    missing_sensors,
+    planned_row,
+)
+from vitalflow.experiment.splits import BLOCKS
+from vitalflow.experiment.tables import PROTOCOL_AUDIT, Row, Table
 
 
 def planned_rows(experiment: Experiment, name: str) -> list[PlannedRow]:
-    """The table's rows, with a constant ahead of each set of rows that share their windows."""
-    table, settings = experiment.tables[name], experiment.settings
-    declared = [*_generated_rows(experiment, table), *table.rows]
+    """The table's rows, with a constant ahead of each set of rows that share their windows.
+
+    A fusion table has only the rows that it combines.
+    """
+    table = experiment.tables[name]
+    declared = _declared_rows(experiment, name)
     kept = experiment.wanted_rows(name, declared)
+
+    def plan(row: PlannedRow) -> PlannedRow:
+        diagnostic = experiment.protocol(table).diagnostic
+        return planned_row(experiment, row, diagnostic, shortcuts=name == PROTOCOL_AUDIT)
+
+    if table.kind == "fusion":
+        return _fusable(experiment, [plan(_member(experiment, table, row)) for row in kept])
     # A table whose every method was left out still shows its constants.
     kept = kept or [row.model_copy(update={"method": "constant"}) for row in declared]
-    plan = partial(planned_row, experiment, diagnostic=experiment.protocol(table).diagnostic)
     sections: dict[tuple[str, str, str], list[PlannedRow]] = {}
     for row in kept:
         train_set, test_set = row.train_set or table.train_set, row.test_set or table.test_set
-        # Imported weights bring no training subjects to average.
-        baseline_set = "none" if train_set in settings.weights else train_set
-        constant = Row(method="constant", modality=row.modality)
-        section = sections.setdefault(
-            (row.modality, baseline_set, test_set),
-            [plan(PlannedRow(constant, baseline_set, test_set))],
-        )
+        baseline_set = _baseline_set(experiment, train_set, [key[1] for key in sections])
+        key = row.modality, baseline_set, test_set
+        if key not in sections:
+            constant = Row(method="constant", modality=row.modality)
+            sections[key] = [plan(PlannedRow(constant, baseline_set, test_set))]
         if row.method != "constant":
-            section.append(plan(PlannedRow(row, train_set, test_set)))
+            control = _control(declared, row)
+            sections[key].append(plan(PlannedRow(row, train_set, test_set, control=control)))
     return [row for section in sections.values() for row in section]
+
+
+def _baseline_set(experiment: Experiment, train_set: str, earlier: list[str]) -> str:
+    """The set whose mean is the constant. Arms that train on the same subjects share one."""
+    source = experiment.source(train_set)
+    # Imported weights bring no training subjects to average.
+    if source is None:
+        return "none"
+    others = {name: experiment.source(name) for name in [*source.datasets, *earlier]}
+    alike = (name for name, own in others.items() if own and own.population == source.population)
+    return next(alike, train_set)
+
+
+def _control(declared: list[Row], row: Row) -> Row | None:
+    if not row.against:
+        return None
+    place = next(place for place, own in enumerate(declared) if own is row)
+    return next(above for above in reversed(declared[:place]) if above.arm == row.against)
+
+
+def _member(experiment: Experiment, table: Table, row: Row) -> PlannedRow:
+    trained = experiment.recipe(row.method, row.variant).training
+    train_set = (row.train_set or table.train_set) if trained else table.test_set
+    return PlannedRow(row, train_set, table.test_set)
+
+
+def _fusable(experiment: Experiment, members: list[PlannedRow]) -> list[PlannedRow]:
+    """Each row, with the seeds that all share, or with the reason why it cannot be combined."""
+
+    def refused(row: PlannedRow, note: str) -> PlannedRow:
+        return replace(row, seeds=(), note=note) if row.seeds and note else row
+
+    members = [refused(row, _without_validation(experiment, row)) for row in members]
+    if any(row.seeds and row.declared.modality != "mmwave" for row in members):
+        members = [
+            row
+            if row.declared.modality != "mmwave" or has_pairs(experiment, row.test_set)
+            else refused(row, NEEDS_PAIRS)
+            for row in members
+        ]
+    seeds = [row.seeds for row in members if row.seeds]
+    shared = tuple(sorted(set(seeds[0]).intersection(*seeds))) if seeds else ()
+    note = "" if shared else "needs a split whose every part has every sensor"
+    return [
+        refused(row, note) if note or not row.seeds else replace(row, seeds=shared)
+        for row in members
+    ]
+
+
+def _without_validation(experiment: Experiment, row: PlannedRow) -> str:
+    source = experiment.source(row.train_set)
+    if source and source.division == "split" and row.test_set in source.datasets:
+        return ""
+    need = missing_sensors(experiment, row.test_set, row.declared.modality, BLOCKS)
+    return need or f"needs validation subjects, so a train_set that splits {row.test_set}"
 
 
 def missing_rows(experiment: Experiment, tables: list[str]) -> dict[str, list[str]]:
@@ -53,6 +109,17 @@ def missing_rows(experiment: Experiment, tables: list[str]) -> dict[str, list[st
                 if not row.seeds:
                     missing.setdefault(row.note, {})[name] = None
     return {need: list(names) for need, names in missing.items()}
+
+
+def _declared_rows(experiment: Experiment, name: str) -> list[Row]:
+    table, audited = experiment.tables[name], experiment.settings.audited_methods
+    if name != PROTOCOL_AUDIT or audited is None:
+        return [*_generated_rows(experiment, table), *table.rows]
+    return [
+        run.model_copy(update=arm.model_dump(include={"train_set", "arm", "against"}))
+        for run in audited
+        for arm in table.rows
+    ]
 
 
 def _generated_rows(experiment: Experiment, table: Table) -> list[Row]:
@@ -72,106 +139,3 @@ def _generated_rows(experiment: Experiment, table: Table) -> list[Row]:
             for dataset in experiment.inventories
         ]
     return []
-
-
-def planned_row(experiment: Experiment, row: PlannedRow, diagnostic: bool) -> PlannedRow:
-    """The row with the seeds that can be run, or with the reason why none can."""
-    modality = row.declared.modality
-    recipe = experiment.recipe(row.declared.method, row.declared.variant)
-    source = experiment.source(row.train_set)
-    if reason := recipe.refusal(modality):
-        return replace(row, note=f"declined: {reason}")
-    obstacle = _missing(experiment, row.test_set, modality, at_least=1)
-    obstacle = (
-        obstacle or _only_maps(experiment, row) or _refused_weights(experiment, row, diagnostic)
-    )
-    if obstacle:
-        return replace(row, note=obstacle)
-    if source is None:
-        untrained = recipe.training and row.train_set == "none"
-        return replace(row, note="needs a train_set") if untrained else replace(row, seeds=(0,))
-    if source.division == "whole" and row.test_set in source.datasets:
-        return replace(row, note=f"refused: {row.train_set} holds all of {row.test_set}")
-    for dataset in source.datasets:
-        fewest = {"whole": 1, "folds": experiment.settings.folds}.get(source.division)
-        # Only training and validation subjects are needed from a source that is not tested.
-        fewest = fewest or (BLOCKS if dataset == row.test_set else FEWEST_SUBJECTS)
-        if need := _missing(experiment, dataset, modality, fewest):
-            if recipe.training or dataset != row.test_set:
-                return replace(row, note=need)
-            count = len(experiment.inventories[dataset].subjects_with(modality))
-            note = f"scored on all subjects with this modality ({count}): too few to split"
-            return replace(row, train_set="none", seeds=(0,), note=note)
-        held = experiment.inventories[dataset].subjects.values()
-        admitted = (source.admits(r.conditions) for subject in held for r in subject.recordings)
-        if dataset not in experiment.settings.simulation.datasets and not any(admitted):
-            return replace(row, note=f"needs recordings of {dataset} that {row.train_set} keeps")
-    return _with_seeds(experiment, row)
-
-
-def _with_seeds(experiment: Experiment, row: PlannedRow) -> PlannedRow:
-    def has_every_part(seed: int) -> bool:
-        return all(
-            set(split[part])
-            & set(experiment.inventories[name].subjects_with(row.declared.modality))
-            for name, split in experiment.splits(row.train_set, seed).items()
-            for part in split
-            if split[part] and (part != "test" or name == row.test_set)
-        )
-
-    wanted = experiment.seeds(row.train_set)
-    seeds = tuple(filter(has_every_part, wanted))
-    left_out = f"{len(wanted) - len(seeds)} splits are left out, as a part lacks this modality"
-    return replace(row, seeds=seeds, note=left_out if len(seeds) < len(wanted) else "")
-
-
-def _missing(experiment: Experiment, dataset: str, modality: str, at_least: int) -> str:
-    if dataset not in experiment.inventories:
-        return f"needs the dataset {dataset}"
-    if "+" in modality and not _has_pairs(experiment, dataset):
-        return "needs the raw radar tree and absolute video times: public clips cannot be aligned"
-    count = len(experiment.inventories[dataset].subjects_with(modality))
-    if count >= at_least:
-        return ""
-    sensors = " and ".join(_SENSOR_NAMES[sensor] for sensor in sensors_of(modality))
-    need = f"needs {sensors} of {dataset}"
-    if at_least > 1:
-        need += f" for at least {at_least} subjects, found {count}"
-    return need + (" (the full release)" if dataset == "physdrive" and modality != "mmwave" else "")
-
-
-def _has_pairs(experiment: Experiment, dataset: str) -> bool:
-    if dataset in experiment.settings.simulation.datasets:
-        return dataset == "physdrive" and experiment.settings.simulation.raw_radar
-    subjects = experiment.inventories[dataset].subjects.values()
-    return any({"rgb", "mmwave"} <= r.sources.keys() for s in subjects for r in s.recordings)
-
-
-def _only_maps(experiment: Experiment, row: PlannedRow) -> str:
-    recipe = experiment.recipe(row.declared.method, row.declared.variant)
-    if row.declared.modality != "rgb" or recipe.model is None or recipe.takes_ready_made_maps:
-        return ""
-    source = experiment.source(row.train_set)
-    for dataset in [row.test_set, *(source.datasets if source and recipe.training else [])]:
-        if dataset in experiment.inventories and experiment.inventories[dataset].only_maps:
-            return f"needs video, but {dataset} holds only ready-made STMaps"
-    return ""
-
-
-def _refused_weights(experiment: Experiment, row: PlannedRow, diagnostic: bool) -> str:
-    """Imported weights, fine-tuned or not, must fit the row and not know its test set."""
-    run, imported = row.declared, experiment.settings.weights
-    training = experiment.recipe(run.method, run.variant).training
-    name = row.train_set if row.train_set in imported else training and training.start_from
-    if not isinstance(name, str) or name not in imported:
-        return ""
-    weights = imported[name]
-    if (run.method, run.variant, run.modality) != (
-        weights.method,
-        weights.variant,
-        weights.modality,
-    ):
-        return f"refused: {name} is {weights.method} ({weights.variant}) on {weights.modality}"
-    if row.test_set in weights.seen_datasets and not diagnostic:
-        return f"refused: {name} was trained on {row.test_set}"
-    return ""

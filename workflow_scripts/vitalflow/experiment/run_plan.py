@@ -9,6 +9,7 @@ from vitalflow.experiment.fingerprints import digest
 from vitalflow.experiment.inventory import Subject
 from vitalflow.experiment.jobs import Job, Needs, rule
 from vitalflow.experiment.recipes import Recipe
+from vitalflow.experiment.splits import labelled_subjects
 from vitalflow.names import medium_of, sensors_of
 
 
@@ -68,18 +69,29 @@ class RunPlan:
 
     @rule
     def train(self, method: str, variant: str, modality: str, train_set: str, seed: int) -> Needs:
-        recipe = self.experiment.recipe(method, variant)
         source = self.settings.training_set(train_set)
+        declared = self.experiment.recipe(method, variant)
+        recipe = source.adapt(declared)
         assert recipe.training
         upstream = self._splits(train_set, seed)
-        settings = [recipe.behaviour(), source, self.settings.compute.precision]
+        # The declared training sets the budget.
+        settings: list[Any] = [recipe.behaviour(), declared.training, source]
+        settings.append(self.settings.compute.precision)
         for dataset, split in self.experiment.splits(train_set, seed).items():
-            subjects = self.subjects(dataset, modality, [*split["train"], *split["val"]])
+            taught = self.taught(dataset, modality, train_set, seed)
+            subjects = self.subjects(dataset, modality, [*split["train"], *taught, *split["val"]])
             upstream += self.sensed(dataset, modality, subjects, recipe)
             if recipe.training.labels:
-                upstream += self.references(dataset, modality, subjects)
-            if source.where or source.without:
+                labelled = self.subjects(dataset, modality, [*taught, *split["val"]])
+                upstream += self.references(dataset, modality, labelled)
+            if source.where or source.without or source.curriculum:
                 settings.append(self._conditions(dataset))
+            if source.labelled_share:
+                settings.append(taught)
+        if "window_split" in source.shortcuts:
+            settings.append(recipe.prediction)
+        if source.pretrained_on:
+            upstream.append(self.train(method, variant, modality, source.pretrained_on, seed))
         if start := recipe.training.start_from:
             upstream.append(self.download() if start == "imagenet" else self.import_weights(start))
         return Needs(upstream, settings, recipe.code_paths())
@@ -88,20 +100,17 @@ class RunPlan:
     def predict(
         self, method: str, variant: str, modality: str, train_set: str, seed: int, test_set: str
     ) -> Needs:
-        recipe = self.experiment.recipe(method, variant)
         subjects = self.tested(modality, train_set, seed, test_set)
-        model = self.model(method, variant, modality, train_set, seed)
-        settings = [recipe.prediction, self.settings.compute.precision]
-        return Needs([model, *self.sensed(test_set, modality, subjects, recipe)], settings)
+        return self.predicting(method, variant, modality, train_set, seed, test_set, subjects)
 
     @rule
     def embed(
         self, method: str, variant: str, modality: str, train_set: str, seed: int, test_set: str
     ) -> Needs:
-        predicting = self.predict(method, variant, modality, train_set, seed, test_set).needs
+        needs = self.predict(method, variant, modality, train_set, seed, test_set).needs
         subjects = self.tested(modality, train_set, seed, test_set)
         references = self.references(test_set, modality, subjects)
-        return Needs([*predicting.upstream, *references], predicting.settings)
+        return Needs([*needs.upstream, *references], needs.settings)
 
     @rule
     def apply(self, method: str, variant: str, modality: str, test_set: str) -> Needs:
@@ -132,7 +141,7 @@ class RunPlan:
         if source := self.experiment.source(train_set):
             upstream += self._splits(train_set, seed)
             upstream += [
-                self.windows(d, modality, protocol, source.reference) for d in source.datasets
+                self.windows(d, modality, protocol, source.label_reference) for d in source.datasets
             ]
         if predictions := self.predictions(method, variant, modality, train_set, seed, test_set):
             upstream.append(predictions)
@@ -196,6 +205,38 @@ class RunPlan:
         """Everyone, unless the test set is also trained on."""
         split = self.experiment.splits(train_set, seed).get(test_set)
         return self.subjects(test_set, modality, split["test"] if split else None)
+
+    def validating(self, modality: str, train_set: str, seed: int, dataset: str) -> list[str]:
+        split = self.experiment.splits(train_set, seed)[dataset]
+        return self.subjects(dataset, modality, split["val"])
+
+    def taught(self, dataset: str, modality: str, train_set: str, seed: int) -> list[str]:
+        """The subjects whose clips a run learns from."""
+        source = self.settings.training_set(train_set)
+        if "window_split" in source.shortcuts:
+            return self.subjects(dataset, modality)
+        split = self.experiment.divide(dataset, source.division, seed)
+        subjects = self.subjects(dataset, modality, split["train"])
+        if source.labelled_share is None:
+            return subjects
+        held = self.experiment.inventories[dataset].subjects
+        strata = {name: held[name].strata for name in subjects}
+        return labelled_subjects(strata, source.labelled_share, seed, self.settings.split_seed)
+
+    def predicting(
+        self,
+        method: str,
+        variant: str,
+        modality: str,
+        train_set: str,
+        seed: int,
+        test_set: str,
+        subjects: list[str],
+    ) -> Needs:
+        recipe = self.experiment.recipe(method, variant)
+        model = self.model(method, variant, modality, train_set, seed)
+        settings = [recipe.prediction, self.settings.compute.precision]
+        return Needs([model, *self.sensed(test_set, modality, subjects, recipe)], settings)
 
     def _held(self, dataset: str, batch: str) -> list[Subject]:
         inventory = self.experiment.inventories[dataset]

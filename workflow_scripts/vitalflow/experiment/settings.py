@@ -7,7 +7,7 @@ from pydantic import Field, field_validator, model_validator
 
 from vitalflow.experiment.own_settings import ManifestSettings, OwnPredictions, OwnRows, OwnTable
 from vitalflow.experiment.tables import Row
-from vitalflow.experiment.training_sets import ImportedWeights, TrainingSet
+from vitalflow.experiment.training_sets import ImportedWeights, TrainingSet, TrainingSets
 from vitalflow.names import MANIFEST, Dataset
 from vitalflow.options import ONE_OR_MANY, Name, Options, unknown_name
 from vitalflow.radar.settings import RadarSettings
@@ -52,7 +52,7 @@ class Settings(Options):
     """Use each recipe's `reduced` size, which trains in seconds on a CPU."""
     recipes: dict[str, dict[str, Any]] = {}
     """Changes to recipes, by method; `all` applies to every method that has the key."""
-    training_sets: dict[Name, TrainingSet] = {}
+    training_sets: TrainingSets = {}
     """Named parts of datasets that tables can train on. Each dataset's key is one already."""
     weights: dict[Name, ImportedWeights] = {}
     """Weights trained elsewhere. A name can be a row's `train_set`, or a recipe's `start_from`."""

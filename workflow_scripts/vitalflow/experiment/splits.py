@@ -56,6 +56,15 @@ def split_subjects(strata: Mapping[str, tuple[str, ...]], seed: int, split_seed:
     return split
 
 
+def labelled_subjects(
+    strata: Mapping[str, tuple[str, ...]], share: float, seed: int, split_seed: int
+) -> list[str]:
+    """At least one. With one seed, a larger share holds every smaller one."""
+    # Apart from the splits' own orderings, whose neighbours are a seed's test subjects.
+    order = ordering(strata, xxhash.xxh3_64_intdigest(f"labels {split_seed} {seed}".encode()))
+    return sorted(order[: max(1, round(share * len(order)))])
+
+
 def fold_subjects(
     strata: Mapping[str, tuple[str, ...]], fold: int, folds: int, split_seed: int
 ) -> list[str]:

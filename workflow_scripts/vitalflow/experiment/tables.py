@@ -1,8 +1,8 @@
 """A table's declaration: which runs it shows, and how."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from vitalflow.experiment.training_sets import Levels
 from vitalflow.names import Dataset, Metric, Modality, Task
@@ -12,6 +12,17 @@ AUDITS = {
     "pulse-against-ecg": "Contact pulse against ECG",
     "ecg-at-20-hz": "ECG at 20 Hz against full rate",
 }
+# The one table that may show runs with shortcuts. A user's table cannot take its name.
+PROTOCOL_AUDIT = "protocol_audit"
+STUDIES = [
+    "two_stage",
+    "curriculum",
+    "sync_tolerance",
+    "fusion",
+    "hiba_driving",
+    "own_method",
+    PROTOCOL_AUDIT,
+]
 
 
 class Row(Options):
@@ -27,6 +38,11 @@ class Row(Options):
     """By default the table's."""
     readout: Literal["direct", "wave"] | None = None
     """For methods that give both a rate and a wave. By default the rate."""
+    arm: str = ""
+    """What sets this row apart in a comparison, shown after the method's name."""
+    against: str = ""
+    """The `arm` of the nearest row above that `mae_gain` is paired with, in place of the
+    constant."""
     published: dict[str, list[float | None]] = {}
     """The paper's values in the order of `published_metrics`, under `hr`, `rr` or, for a group,
     such as `hr light=noon`."""
@@ -37,8 +53,9 @@ class Table(Options):
     """The caption."""
     source: str = ""
     """The paper and table that the published values come from."""
-    kind: Literal["accuracy", "hrv", "audit", "datasets", "cost"] = "accuracy"
-    """Rows give errors in rates or in `hrv`, an `audit` of references, `datasets`, or a `cost`."""
+    kind: Literal["accuracy", "fusion", "hrv", "audit", "datasets", "cost"] = "accuracy"
+    """Rows give errors in rates or in `hrv`, an `audit` of references, `datasets`, or a `cost`.
+    `fusion` adds rows that combine the given ones, for every subset of their sensors."""
     rows: list[Row] = []
     """A constant row is added for each modality, training set and test set."""
     every: Literal["trained", "weights"] | None = None
@@ -69,6 +86,17 @@ class Table(Options):
     published_notes: list[str] = []
     """Shown only along with the published values."""
 
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        for place, row in enumerate(self.rows):
+            if row.against and row.against not in (above.arm for above in self.rows[:place]):
+                raise ValueError(f"a row is against '{row.against}', but no row above has that arm")
+            if self.kind == "fusion" and row.test_set not in (None, self.test_set):
+                raise ValueError("the rows of a fusion table must share its test_set")
+            if self.kind == "fusion" and row.method == "constant":
+                raise ValueError("a fusion table adds the constant itself")
+        return self
+
     @property
     def has_runs(self) -> bool:
-        return self.kind in ("accuracy", "hrv")
+        return self.kind in ("accuracy", "fusion", "hrv")

@@ -21,6 +21,8 @@ def targets(plan: Plan) -> dict[str, Target]:
     }
     paper = [*plan.experiment.paper_tables, *FIGURES, "report"]
     groups = {"paper": paper, "everything": list(parts), "hiba_figures": HIBA_FIGURES}
+    groups["fusion"] = ["fusion", "fusion_coverage"]
+    groups["studies"] = [*plan.studies(), "fusion_coverage"]
     return parts | {
         name: partial(_all, [parts[part] for part in group]) for name, group in groups.items()
     }
@@ -32,7 +34,8 @@ def show(plan: Plan, asked: Collection[str]) -> None:
     from vitalflow.reporting.formats import show as show_sheet
 
     experiment = plan.experiment
-    for name in filter(asked.__contains__, experiment.tables):
+    named = {*asked, *(plan.studies() if "studies" in asked else ())}
+    for name in filter(named.__contains__, experiment.tables):
         stem = plan.table(name).output.with_suffix("")
         show_sheet(read_sheet(stem))
         print(f"\nWritten to {stem}.parquet, .csv, .md and .tex")

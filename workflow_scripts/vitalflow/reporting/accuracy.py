@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from vitalflow.names import sensors_of
 from vitalflow.reporting.sheet import Block
 from vitalflow.scoring.cells import ALL
 
@@ -17,7 +18,7 @@ METRIC_TITLES = {
     "snr_db": "SNR dB",
     "wave_correlation": "Wave r",
 }
-MODALITY_TITLES = {"rgb": "RGB", "nir": "NIR", "mmwave": "mmWave", "rgb+mmwave": "RGB + mmWave"}
+_SENSOR_TITLES = {"rgb": "RGB", "nir": "NIR", "mmwave": "mmWave"}
 TASK_TITLES = {"hr": "Heart rate, beats/min", "rr": "Breathing rate, breaths/min"}
 TASK_TITLES |= {
     f"{key}_{span}": f"{title}, {how}"
@@ -26,6 +27,10 @@ TASK_TITLES |= {
 }
 UNDEFINED = "–"
 _WITH_INTERVAL = ("mae", "mae_gain")
+
+
+def modality_title(modality: str) -> str:
+    return " + ".join(_SENSOR_TITLES[sensor] for sensor in sensors_of(modality))
 
 
 def number(value: float | None) -> str:
@@ -62,7 +67,7 @@ def _names(overall: pd.DataFrame) -> pd.DataFrame:
     """The words that tell rows apart, indexed by row."""
     rows = overall.drop_duplicates("row").set_index("row")
     names = pd.DataFrame(
-        {"Modality": rows["modality"].replace(MODALITY_TITLES), "Method": rows["label"]}
+        {"Modality": rows["modality"].map(modality_title), "Method": rows["label"]}
     )
     if rows["modality"].nunique() == 1:
         names = names.drop(columns="Modality") if rows["modality"].iloc[0] == "rgb" else names
@@ -83,6 +88,9 @@ def _overall(heading: str, overall: pd.DataFrame, notes: list[str]) -> Block:
         if own["published"].notna().any():
             grid[f"Paper {title}"] = own["published"].map(number)
     rows = overall.drop_duplicates("row").set_index("row")
+    if "Gain" in grid and rows["against"].any():
+        grid["Against"] = rows["against"].replace("", "Constant")
+        grid.loc[grid["Gain"] == UNDEFINED, "Against"] = UNDEFINED
     if (rows["coverage"] < 1).any():
         grid["Answered"] = rows["coverage"].map(
             lambda c: UNDEFINED if pd.isna(c) else f"{int(c * 1000) / 10:g} %"
@@ -101,6 +109,8 @@ def _by_level(heading: str, split: pd.DataFrame, condition: str, overall: pd.Dat
     text_columns = len(grid.columns)
     for (level, metric), own in split.set_index("row").groupby([condition, "metric"], sort=False):
         text = own["value"].map(number)
+        if metric == "mae_gain":
+            text = own.apply(_with_interval, axis=1)
         published = own["published"].dropna()
         text[published.index] += published.map(lambda value: f" (paper {number(value)})").astype(
             str

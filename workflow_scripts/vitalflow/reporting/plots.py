@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from vitalflow.reporting.accuracy import MODALITY_TITLES, TASK_TITLES
+from vitalflow.reporting.accuracy import TASK_TITLES, modality_title
 from vitalflow.reporting.style import INK, MODALITY_COLOURS, MUTED, PALETTE, panels
 from vitalflow.scoring.cells import ALL
 
@@ -27,7 +27,7 @@ class WaveExample:
 def _row_names(cells: pd.DataFrame) -> pd.Series:
     names = cells["label"]
     if cells["modality"].nunique() > 1:
-        names = cells["modality"].replace(MODALITY_TITLES) + " · " + names
+        names = cells["modality"].map(modality_title) + " · " + names
     for column, word in (("train_set", "from"), ("test_set", "on")):
         if cells[column].nunique() > 1:
             names = names + (f" {word} " + cells[column]).where(cells[column] != "none", "")
@@ -43,7 +43,8 @@ def error_intervals(cells: pd.DataFrame, condition: str | None, simulated: bool)
     figure, axes = panels(len(parts), columns, 0.75 + _ROW_IN * len(names), simulated)
     for place, (axis, (key, part)) in enumerate(zip(axes, parts, strict=True)):
         heights = names.index.get_indexer(part["row"])
-        colours = part["modality"].map(MODALITY_COLOURS).where(part["method"] != "constant", MUTED)
+        colours = part["modality"].map(lambda modality: MODALITY_COLOURS.get(modality, INK))
+        colours = colours.where(part["method"] != "constant", MUTED)
         axis.hlines(
             heights, part["ci_low"], part["ci_high"], colours.tolist(), linewidth=2, alpha=0.55
         )

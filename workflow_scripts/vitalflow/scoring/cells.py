@@ -14,13 +14,19 @@ _WINDOW = ["recording", "start_s"]
 
 
 def with_baseline(scores: pd.DataFrame, baseline: pd.DataFrame) -> pd.DataFrame:
-    """Add another row's prediction for the same windows, as `baseline_bpm`."""
+    """Add another row's prediction for the same windows, as `baseline_bpm`.
+
+    If that row has another reference, the prediction is moved so that it keeps its own error.
+    """
     # A row that needs no training may have one seed where the other has five.
     keys = [*_WINDOW, "seed"] if baseline["seed"].nunique() > 1 else _WINDOW
-    other = baseline[[*keys, "predicted_bpm"]].rename(columns={"predicted_bpm": "baseline_bpm"})
+    names = {"predicted_bpm": "baseline_bpm", "reference_bpm": "_its_reference"}
+    other = baseline[[*keys, *names]].rename(columns=names)
     if scores["seed"].nunique() == 1 and "seed" in keys:
         scores, keys = scores.drop(columns="seed"), _WINDOW
-    return scores.merge(other, on=keys, how="inner" if "seed" not in scores else "left")
+    paired = scores.merge(other, on=keys, how="inner" if "seed" not in scores else "left")
+    paired["baseline_bpm"] += paired["reference_bpm"] - paired.pop("_its_reference")
+    return paired
 
 
 def frequency_groups(scores: pd.DataFrame, limits: tuple[float, float] | None) -> pd.Series:

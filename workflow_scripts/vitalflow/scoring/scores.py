@@ -1,18 +1,25 @@
 """One run's predictions on the grid of windows."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from vitalflow.names import SIGNAL_OF_WAVE, TASK_OF_OUTPUT, Output, readout_of
+from vitalflow.names import TASK_OF_OUTPUT, Output, Task, readout_of
 from vitalflow.scoring.protocol import Protocol
+from vitalflow.scoring.quality import wave_quality
 from vitalflow.signals.readout import average_rates, read_rates
 from vitalflow.signals.series import Prediction, Rates, Wave
 from vitalflow.signals.toolbox import toolbox_rates
-from vitalflow.signals.wave_quality import macc, snr_db
-from vitalflow.signals.windows import cut
+
+SEEN = "the weights trained on this subject"
+_READ = ("bpm", "confidence", "snr_db", "wave_correlation")
+
+
+def chosen_output(outputs: Sequence[Output], task: Task, readout: str | None) -> Output | None:
+    """The output that a row shows for this task: by default a rate, rather than a wave."""
+    own = sorted((name for name in outputs if TASK_OF_OUTPUT[name] == task), key=readout_of)
+    return next((name for name in own if readout in (None, readout_of(name))), None)
 
 
 def constant_bpm(windows: pd.DataFrame, training: pd.DataFrame | None) -> pd.Series:
@@ -38,7 +45,7 @@ def score_windows(
         own = windows[windows["task"] == TASK_OF_OUTPUT[output]]
         fallback_bpm = constant[own.index].to_numpy()
         if predictions is None:
-            read = {"bpm": fallback_bpm, "snr_db": np.nan, "wave_correlation": np.nan}
+            read = dict.fromkeys(_READ, np.full(len(own), np.nan)) | {"bpm": fallback_bpm}
             answered = np.isfinite(fallback_bpm)
         else:
             read = _read_all(own, predictions, output, protocol)
@@ -47,14 +54,18 @@ def score_windows(
             readout=readout_of(output),
             predicted_bpm=np.where(answered, read["bpm"], fallback_bpm),
             answered=answered,
-            snr_db=np.where(answered, read["snr_db"], np.nan),
-            wave_correlation=np.where(answered, read["wave_correlation"], np.nan),
+            **{name: np.where(answered, read[name], np.nan) for name in _READ[1:]},
         )
         exclude(
             part, part["predicted_bpm"].isna(), "no answer, and no other subject for a constant"
         )
         parts.append(part)
     return pd.concat(parts, ignore_index=True)
+
+
+def was_seen(windows: pd.DataFrame, dataset: str, trained_on: Sequence[str]) -> pd.Series:
+    """`trained_on` names subjects, or whole datasets."""
+    return windows["subject"].isin(trained_on) | (dataset in trained_on)
 
 
 def exclude(scores: pd.DataFrame, where: pd.Series, reason: str) -> None:
@@ -66,21 +77,18 @@ def exclude(scores: pd.DataFrame, where: pd.Series, reason: str) -> None:
 def _read_all(
     windows: pd.DataFrame, predictions: Mapping[str, Prediction], output: Output, protocol: Protocol
 ) -> dict[str, np.ndarray]:
-    read = {name: np.full(len(windows), np.nan) for name in ("bpm", "snr_db", "wave_correlation")}
-    columns = {name: windows[name].to_numpy() for name in windows}
+    read = {name: np.full(len(windows), np.nan) for name in _READ}
+    columns = {name: windows[name].to_numpy() for name in ("start_s", "end_s")}
     for recording, rows in windows.groupby("recording").indices.items():
         series = predictions.get(recording, {}).get(output)
         if series is None:
             continue
         start_s, end_s = columns["start_s"][rows], columns["end_s"][rows]
-        read["bpm"][rows] = _window_rates(series, output, start_s, end_s, protocol).bpm
-        if isinstance(series, Wave):
-            for row in rows[np.isfinite(columns["reference_bpm"][rows])]:
-                window = {name: column[row] for name, column in columns.items()}
-                read["snr_db"][row], read["wave_correlation"][row] = _quality(
-                    series, output, window
-                )
-    return read
+        rates = _window_rates(series, output, start_s, end_s, protocol)
+        read["bpm"][rows] = rates.bpm
+        if rates.confidence is not None:
+            read["confidence"][rows] = rates.confidence
+    return read | wave_quality(windows, predictions, output)
 
 
 def _window_rates(
@@ -91,13 +99,3 @@ def _window_rates(
     if protocol.readout == "toolbox" and output != "ecg_wave":
         return toolbox_rates(series, TASK_OF_OUTPUT[output], start_s, end_s)
     return read_rates(series, output, start_s, end_s)
-
-
-def _quality(wave: Wave, output: Output, window: Mapping[str, Any]) -> tuple[float, float]:
-    """SNR, and correlation with the reference wave where that is the same kind of signal."""
-    predicted, label = cut(wave, window["start_s"], window["end_s"]), window["reference_wave"]
-    task = TASK_OF_OUTPUT[output]
-    snr = snr_db(predicted, wave.rate_hz, window["reference_bpm"], task)
-    if window["reference_source"] != SIGNAL_OF_WAVE[output] or len(label) != len(predicted):
-        return snr, np.nan
-    return snr, macc(predicted, label, wave.rate_hz, task)

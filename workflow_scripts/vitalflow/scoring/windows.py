@@ -6,11 +6,13 @@ import pandas as pd
 from vitalflow.names import Signal, Task
 from vitalflow.prepared import Prepared
 from vitalflow.scoring.protocol import Protocol
+from vitalflow.signals.default_detector import NO_RATE, detected_bpm
 from vitalflow.signals.reference import Reference, label_wave, reference_rates
 from vitalflow.signals.series import Wave
 from vitalflow.signals.toolbox import toolbox_rates
 from vitalflow.signals.windows import cut, grid, share
 
+CLOCK_GAP = "clock gap"
 # The shortest recordings that are scored as a whole.
 _SHORTEST_S = {"hr": 4.0, "rr": 15.0}
 NO_WINDOWS = pd.DataFrame(
@@ -42,7 +44,7 @@ def reference_windows(
             if protocol.readout == "toolbox" and signal != "ecg":
                 bpm = toolbox_rates(wave, task, start_s, end_s).bpm
     exclusion[(exclusion == "") & np.isnan(bpm)] = "reference missing"
-    exclusion[share(recording.flags("gap"), recording.rate_hz, start_s, end_s) > 0] = "clock gap"
+    exclusion[share(recording.flags("gap"), recording.rate_hz, start_s, end_s) > 0] = CLOCK_GAP
     seen = share(recording.flags("valid"), recording.rate_hz, start_s, end_s)
     return pd.DataFrame(
         {
@@ -55,4 +57,19 @@ def reference_windows(
             "has_signal": seen >= protocol.min_signal_share,
             "reference_wave": pd.Series(waves, dtype=object),
         }
+    )
+
+
+def with_default_detector(windows: pd.DataFrame, ecg: Reference | None) -> pd.DataFrame:
+    """The windows with the PhysDrive authors' labels, which pass no quality gate."""
+    windows = windows.assign(reference_source="default_detector")
+    if ecg is None:
+        return windows
+    bpm = detected_bpm(ecg, windows["start_s"].to_numpy(), windows["end_s"].to_numpy())
+    exclusion = np.select(
+        [windows["exclusion"].to_numpy(str) == CLOCK_GAP, np.isnan(bpm)], [CLOCK_GAP, NO_RATE], ""
+    )
+    return windows.assign(
+        reference_bpm=np.where(exclusion == "", bpm, np.nan),
+        exclusion=pd.array(exclusion, "string"),
     )

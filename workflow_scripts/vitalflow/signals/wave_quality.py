@@ -1,35 +1,38 @@
 """How closely a predicted wave follows its label, by rPPG-Toolbox's two measures.
 
-Both take one window of unfiltered samples, and give NaN where a wave is flat or empty.
+Both take unfiltered samples along axis 0, of one window or of several side by side, and give NaN
+where a wave is flat or empty.
 """
 
 import numpy as np
 
 from vitalflow.names import Task
+from vitalflow.signals.spans import ratio
 from vitalflow.signals.toolbox import toolbox_filter, toolbox_spectrum
 
 _SIGNAL_WIDTH_HZ = 0.1
 
 
-def snr_db(predicted: np.ndarray, rate_hz: float, reference_bpm: float, task: Task = "hr") -> float:
+def snr_db(
+    predicted: np.ndarray, rate_hz: float, reference_bpm: float | np.ndarray, task: Task = "hr"
+) -> np.ndarray:
     """The power at the reference rate and at twice it, against the rest of the band."""
     if not len(predicted):
-        return np.nan
+        return np.full(predicted.shape[1:], np.nan)
     hz, power, in_band = toolbox_spectrum(toolbox_filter(predicted, rate_hz, task), rate_hz, task)
-    distance_hz = np.minimum(np.abs(hz - reference_bpm / 60), np.abs(hz - reference_bpm / 30))
-    at_rate = distance_hz <= _SIGNAL_WIDTH_HZ
-    signal, noise = power[at_rate].sum(), power[in_band & ~at_rate].sum()
-    return float(10 * np.log10(signal / noise)) if signal > 0 and noise > 0 else np.nan
+    bpm = np.asarray(reference_bpm)[..., None]
+    at_rate = np.minimum(np.abs(hz - bpm / 60), np.abs(hz - bpm / 30)) <= _SIGNAL_WIDTH_HZ
+    signal, noise = ((power.T * part).sum(-1) for part in (at_rate, in_band & ~at_rate))
+    return 10 * np.log10(ratio(signal, np.where(signal > 0, noise, 0)))
 
 
-def macc(predicted: np.ndarray, label: np.ndarray, rate_hz: float, task: Task = "hr") -> float:
+def macc(predicted: np.ndarray, label: np.ndarray, rate_hz: float, task: Task = "hr") -> np.ndarray:
     """The largest absolute correlation over circular shifts, so blind to delay and polarity."""
     if len(predicted) < 3:
-        return np.nan
-    waves = toolbox_filter(np.stack([predicted, label], axis=1), rate_hz, task)
-    waves -= waves.mean(axis=0)
-    scale = np.linalg.norm(waves, axis=0).prod()
-    spectra = np.fft.rfft(waves, axis=0)
-    products = np.fft.irfft(spectra[:, 0] * spectra[:, 1].conj(), len(waves))
+        return np.full(predicted.shape[1:], np.nan)
+    waves = np.stack([toolbox_filter(wave, rate_hz, task).T for wave in (predicted, label)])
+    waves -= waves.mean(axis=-1, keepdims=True)
+    first, second = np.fft.rfft(waves)
+    products = np.fft.irfft(first * second.conj(), len(predicted))
     # The toolbox leaves out the last shift.
-    return float(np.abs(products[:-1]).max() / scale) if scale > 0 else np.nan
+    return ratio(np.abs(products[..., :-1]).max(-1), np.linalg.norm(waves, axis=-1).prod(0))

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from vitalflow.datasets.registry import reader
+from vitalflow.datasets.contact import contact_signals
 from vitalflow.scoring.audits import AUDITS, audit_windows
 from vitalflow.scoring.files import write_frame
 from vitalflow.steps.job import Context, run
@@ -13,7 +13,7 @@ def audit(context: Context, dataset: str, protocol: str, audit: str) -> None:
     parts = []
     for subject in context.experiment.inventories[dataset].subjects:
         for recording in context.experiment.recordings(dataset, subject):
-            signals = reader(dataset).read_signals(recording)
+            signals = contact_signals(recording, [])
             if check.applies(signals):
                 names = {
                     "subject": f"{dataset}/{subject}",

@@ -9,7 +9,9 @@ from vitalflow.storage import atomic_path
 def contact_sheet(context: Context, dataset: str, camera: str, subject: str) -> None:
     recordings = {
         entry.recording_id: entry.prepared
-        for entry in entries(context, dataset, camera, [subject])
+        for entry in entries(
+            context, dataset, camera, [context.plan.subject_named(dataset, subject)]
+        )
         if entry.prepared and "crops" in entry.prepared
     }
     figure = message(f"{subject} has no tracked video.")

@@ -1,4 +1,4 @@
-"""Draws one of the papers' figures, or says what it needs."""
+"""Draws one figure, or says what it needs."""
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -12,6 +12,7 @@ from vitalflow.scoring.files import read_frame
 from vitalflow.signals.reference_files import read_references
 from vitalflow.steps.job import Context, run
 from vitalflow.steps.preparation import entries
+from vitalflow.steps.tables.fusion import fusion_coverage
 from vitalflow.steps.waves import median_example
 from vitalflow.storage import atomic_path
 from vitalflow.video.stmap import face_box, make_stmap, skin_mask
@@ -39,6 +40,8 @@ def _draw(context: Context, figure: str, jobs: dict[str, list[Job]]) -> Figure:
         # A segment with radar is among both its subject's references, and counts once.
         recordings = {name: own for path in files for name, own in read_references(path)[0].items()}
         return signals_figure(recordings.values(), simulated)
+    if figure == "fusion_coverage":
+        return fusion_coverage(context.plan, "fusion") or message("No window has a confidence.")
     if figure == "figure3":
         return _stmap(context, list(jobs))
     if figure == "hiba_figure7":

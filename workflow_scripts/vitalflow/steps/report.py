@@ -24,6 +24,7 @@ from vitalflow.reporting.style import data_uri
 from vitalflow.scoring.files import read_frame
 from vitalflow.steps.job import Context, run
 from vitalflow.steps.report_runs import run_sections
+from vitalflow.steps.tables.fusion import fusion_coverage
 from vitalflow.steps.tables.notes import simulation_note
 from vitalflow.storage import write_text
 
@@ -61,7 +62,7 @@ def report(context: Context) -> None:
 def _table(plan: Plan, name: str, warning: str) -> Section:
     output, declared = plan.table(name).output, plan.experiment.tables[name]
     sheet, pictures, folded = read_sheet(output.with_suffix("")), [], []
-    if declared.kind == "accuracy":
+    if declared.kind in ("accuracy", "fusion"):
         errors = plots.overall_errors(read_frame(output)[0], declared.group_by)
         if len(errors):
             figure = plots.error_intervals(errors, None, plan.experiment.simulated)
@@ -69,6 +70,8 @@ def _table(plan: Plan, name: str, warning: str) -> Section:
         pairs = pd.read_csv(plan.experiment.paths.beside_table("comparisons", name))
         if len(pairs):
             folded.append(_comparisons(pairs))
+    if declared.kind == "fusion" and (curves := fusion_coverage(plan, name)):
+        pictures.append(Picture(data_uri(curves), "Error against coverage"))
     short_title = sheet.title.partition(".")[0] if ". " in sheet.title[:20] else name
     notes = [note for note in sheet.notes if note != warning]
     return Section(name, short_title, sheet.title, "", sheet.blocks, pictures, notes, folded)
@@ -89,9 +92,7 @@ def _comparisons(pairs: pd.DataFrame) -> Block:
 
 def _exclusions(plan: Plan, tables: list[str]) -> Section:
     experiment = plan.experiment
-    scored = [
-        name for name in tables if experiment.tables[name].kind in ("accuracy", "hrv", "audit")
-    ]
+    scored = [name for name in tables if experiment.tables[name].kind not in ("datasets", "cost")]
     files = [experiment.paths.beside_table("exclusions", name) for name in scored]
     lists = [pd.read_csv(path, dtype=str, keep_default_na=False) for path in files]
     blocks, folded = [], []

@@ -7,8 +7,9 @@ import pandas as pd
 
 from vitalflow.experiment.plan import Plan
 from vitalflow.experiment.rows import planned_rows
+from vitalflow.experiment.tables import PROTOCOL_AUDIT
 from vitalflow.reporting import plots
-from vitalflow.reporting.accuracy import MODALITY_TITLES
+from vitalflow.reporting.accuracy import modality_title
 from vitalflow.reporting.page import Picture, Section
 from vitalflow.reporting.style import data_uri
 from vitalflow.scoring.cells import ALL, cells
@@ -22,9 +23,12 @@ _CONDITIONS = ("light", "motion", "road", "vehicle")
 def run_sections(plan: Plan, tables: Sequence[str]) -> Iterator[Section]:
     simulated = plan.experiment.simulated
     tables = [name for name in tables if plan.experiment.tables[name].kind == "accuracy"]
+    # Its runs appear in its own section and nowhere else.
+    tables = [name for name in tables if name != PROTOCOL_AUDIT]
     table, rows = _first_scored(plan, tables)
     methods = {_name(row): row for row in rows if row.planned.declared.method != "constant"}
-    if pictures := list(_by_condition(rows, simulated)):
+    own = plan.experiment.tables[table].group_by if table else []
+    if pictures := list(_by_condition(rows, [*_CONDITIONS, *own], simulated)):
         lead = f"The rows of {table}: MAE with its 95 % interval over subjects."
         if guessed := sorted({condition for row in rows for condition in row.approximate}):
             lead += f" For radar clips, {' and '.join(guessed)} are approximate."
@@ -60,7 +64,7 @@ def _name(row: ScoredRow) -> str:
     planned = row.planned
     crossed = planned.train_set not in ("none", planned.test_set)
     route = f", {planned.train_set} to {planned.test_set}" if crossed else ""
-    return f"{MODALITY_TITLES[planned.declared.modality]} · {row.label}{route}"
+    return f"{modality_title(planned.declared.modality)} · {row.label}{route}"
 
 
 def _first_scored(plan: Plan, tables: Sequence[str]) -> tuple[str, list[ScoredRow]]:
@@ -71,8 +75,10 @@ def _first_scored(plan: Plan, tables: Sequence[str]) -> tuple[str, list[ScoredRo
     return "", []
 
 
-def _by_condition(rows: Sequence[ScoredRow], simulated: bool) -> Iterator[Picture]:
-    for condition in _CONDITIONS:
+def _by_condition(
+    rows: Sequence[ScoredRow], conditions: Sequence[str], simulated: bool
+) -> Iterator[Picture]:
+    for condition in dict.fromkeys(conditions):
         found = [
             cell
             | row.planned.declared.model_dump(include={"method", "modality"})
@@ -97,6 +103,6 @@ def _curves(plan: Plan, tables: Sequence[str]) -> dict[str, list[pd.DataFrame]]:
                 plan.train(run.method, run.variant, run.modality, row.train_set, s)
                 for s in row.seeds
             ]
-            name = f"{recipe.label(run.variant)}, {MODALITY_TITLES[run.modality]}\n{row.train_set}"
+            name = f"{recipe.label(run.variant)}, {modality_title(run.modality)}\n{row.train_set}"
             curves[name] = [read_frame(job.output.with_suffix(".curve.parquet"))[0] for job in jobs]
     return curves

@@ -1,10 +1,15 @@
 """Scores one run: a Parquet row for each window of its test subjects."""
 
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from vitalflow.scoring.files import read_frame, write_frame
-from vitalflow.scoring.scores import constant_bpm, exclude, score_windows
+from vitalflow.scoring.scores import SEEN, constant_bpm, exclude, score_windows, was_seen
 from vitalflow.signals.prediction_files import read_predictions
 from vitalflow.steps.job import Context, run
 
@@ -21,9 +26,10 @@ def score(
     seed: int,
 ) -> None:
     plan, rules = context.plan, context.settings.protocols[protocol]
-    windows, about = read_frame(plan.windows(test_set, modality, protocol, reference).output)
+    read = cache(read_frame)
+    windows, about = read(plan.windows(test_set, modality, protocol, reference).output)
     constant = constant_bpm(
-        windows, _training_windows(context, modality, protocol, train_set, seed)
+        windows, _training_windows(context, read, modality, protocol, train_set, seed)
     )
     tested = {f"{test_set}/{name}" for name in plan.tested(modality, train_set, seed, test_set)}
     windows = windows[windows["subject"].isin(tested)]
@@ -34,9 +40,11 @@ def score(
         trained_on = metadata["trained_on"]
     outputs = context.experiment.recipe(method, variant).outputs
     scores = score_windows(windows, predictions, outputs, constant, rules)
-    if not rules.diagnostic:
-        seen = scores["subject"].isin(trained_on) | (test_set in trained_on)
-        exclude(scores, seen, "the weights trained on this subject")
+    source = context.experiment.source(train_set)
+    shortcuts = source.shortcuts if source else []
+    if not rules.diagnostic and "window_split" not in shortcuts:
+        seen = was_seen(scores, test_set, trained_on)
+        exclude(scores, seen, SEEN)
         scores.loc[seen, "predicted_bpm"] = np.nan
 
     # The folds of one repeat count as one seed, so their predictions are pooled.
@@ -46,25 +54,36 @@ def score(
     scores = scores.assign(**dict(zip(names, identity, strict=True)))[[*names, *scores]]
     write_frame(
         context.output,
-        scores.assign(simulated=context.experiment.inventories[test_set].simulated),
+        scores.assign(
+            diagnostic=rules.diagnostic or bool(shortcuts),
+            simulated=context.experiment.inventories[test_set].simulated,
+        ),
         fingerprint=context.fingerprint,
         excluded_recordings=[e for e in about["excluded_recordings"] if e["subject"] in tested],
         approximate=about["approximate"],
+        shortcuts=shortcuts,
     )
 
 
 def _training_windows(
-    context: Context, modality: str, protocol: str, train_set: str, seed: int
+    context: Context,
+    read: Callable[[Path], tuple[pd.DataFrame, Any]],
+    modality: str,
+    protocol: str,
+    train_set: str,
+    seed: int,
 ) -> pd.DataFrame | None:
     source, parts = context.experiment.source(train_set), []
     if source is None:
         return None
     for dataset, split in context.experiment.splits(train_set, seed).items():
-        job = context.plan.windows(dataset, modality, protocol, source.reference)
-        windows, _ = read_frame(job.output)
+        job = context.plan.windows(dataset, modality, protocol, source.label_reference)
+        windows, _ = read(job.output)
         windows = windows[windows["subject"].isin([f"{dataset}/{name}" for name in split["train"]])]
-        conditions = windows.filter([*source.where, *source.without]).to_dict("index").values()
-        parts.append(windows[np.array([source.admits(own) for own in conditions], dtype=bool)])
+        if named := [*source.where, *source.without]:
+            conditions = windows.filter(named).to_dict("index").values()
+            windows = windows[np.array([source.admits(own) for own in conditions], dtype=bool)]
+        parts.append(windows)
     return pd.concat(parts)
 
 

@@ -5,12 +5,13 @@ from dataclasses import replace
 from vitalflow.reporting.formats import write_csv, write_sheet
 from vitalflow.scoring.files import write_frame
 from vitalflow.steps.job import Context, run
-from vitalflow.steps.tables.accuracy import accuracy_table, audit_table, hrv_table
+from vitalflow.steps.tables.accuracy import accuracy_table, audit_table, fusion_table, hrv_table
 from vitalflow.steps.tables.facts import cost_table, datasets_table
 from vitalflow.steps.tables.notes import simulation_note
 
 _BUILDERS = {
     "accuracy": accuracy_table,
+    "fusion": fusion_table,
     "hrv": hrv_table,
     "audit": audit_table,
     "datasets": datasets_table,

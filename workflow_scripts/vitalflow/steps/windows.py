@@ -3,9 +3,10 @@
 import pandas as pd
 
 from vitalflow.datasets.registry import reader
+from vitalflow.experiment.training_sets import DEFAULT_DETECTOR
 from vitalflow.names import TASKS
 from vitalflow.scoring.files import write_frame
-from vitalflow.scoring.windows import NO_WINDOWS, reference_windows
+from vitalflow.scoring.windows import NO_WINDOWS, reference_windows, with_default_detector
 from vitalflow.signals.reference_choice import reference_signal
 from vitalflow.steps.job import Context, run
 from vitalflow.steps.preparation import entries
@@ -17,6 +18,7 @@ def windows(context: Context, dataset: str, modality: str, protocol: str, refere
         context.settings.protocols[protocol],
         reader(dataset).DEVICE_RATE_IS_REFERENCE,
     )
+    declared = "ecg" if reference == DEFAULT_DETECTOR else reference
     parts, conditions, excluded, approximate = [], {}, [], set[str]()
     for subject in context.plan.subjects(dataset, modality):
         references = references_of(context, dataset, modality, subject)
@@ -26,10 +28,12 @@ def windows(context: Context, dataset: str, modality: str, protocol: str, refere
             approximate.update(entry.recording.approximate)
             own = references.get(entry.recording.name, {})
             for task in TASKS:
-                signal = reference_signal(task, modality, reference, own, device_first)
+                signal = reference_signal(task, modality, declared, own, device_first, dataset)
                 part = NO_WINDOWS
                 if entry.prepared:
                     part = reference_windows(entry.prepared, task, signal, own.get(signal), rules)
+                    if reference == DEFAULT_DETECTOR and signal == "ecg":
+                        part = with_default_detector(part, own.get(signal))
                 if part.empty:
                     reason = entry.exclusion or "shorter than one window"
                     excluded.append(names | {"task": task, "reason": reason})

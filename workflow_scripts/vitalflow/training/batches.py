@@ -25,6 +25,10 @@ class Example:
     labels: Labels
     # The place of its dataset in the training set.
     source: int = 0
+    # The share of the steps that pass before a curriculum admits it.
+    joins_at: float = 0.0
+    # Starts of clips that are not trained on.
+    withheld: frozenset[int] = frozenset()
 
     def sample(self, clip: Clip) -> dict[str, np.ndarray]:
         return clip.arrays | self.labels.at(clip.start) | {"source": np.asarray(self.source)}
@@ -40,9 +44,38 @@ def usable_clips(
         for start in range(0, example.recording.frames - frames + 1, stride):
             span = slice(start, start + frames)
             seen = valid[span].mean() >= _MIN_VALID_SHARE and not gap[span].any()
+            seen = seen and start not in example.withheld
             if seen and not (labels and np.isnan(example.labels.one(labels[0], start)).any()):
                 rows.append((index, start))
     return np.array(rows, dtype=np.int64).reshape(-1, 2)
+
+
+class _Pool:
+    """Clips to draw from, in the recipe's way."""
+
+    def __init__(self, rows: np.ndarray, sources: np.ndarray, sampler: str, seed: int) -> None:
+        self.rows, self.sampler, self.seed = rows, sampler, seed
+        self._by_source = [rows[sources == source] for source in np.unique(sources)]
+        _, self._firsts, self._counts = np.unique(rows[:, 0], return_index=True, return_counts=True)
+        self.choices = len(self._firsts) if sampler == "one_per_recording" else len(rows)
+        if sampler == "one_per_recording" and self.choices == 1:
+            raise UserError("this method contrasts recordings, but only one can be trained on")
+
+    def draw(self, step: int, size: int, rng: np.random.Generator) -> np.ndarray:
+        if self.sampler == "one_per_recording":
+            chosen = rng.choice(self.choices, min(size, self.choices), replace=False)
+            return self.rows[self._firsts[chosen] + rng.integers(self._counts[chosen])]
+        if self.sampler == "equal_sources":
+            # Where the batch does not divide, the sources take turns at the remainder.
+            turns = (step + np.arange(size)) % len(self._by_source)
+            draws = zip(
+                self._by_source, np.bincount(turns, minlength=len(self._by_source)), strict=True
+            )
+            return np.concatenate([rng.choice(rows, n, replace=len(rows) < n) for rows, n in draws])
+        # A short last batch is left out, since batch norm cannot train on a single clip.
+        epoch, place = divmod(step, max(len(self.rows) // size, 1))
+        order = _shuffled(len(self.rows), self.seed, epoch)
+        return self.rows[order.take(place * size + np.arange(size), mode="wrap")]
 
 
 class TrainingBatches(Dataset[Batch]):
@@ -55,17 +88,20 @@ class TrainingBatches(Dataset[Batch]):
         stride = training.stride_frames or (max(frames // 30, 1) if per_recording else frames)
         self.rows = usable_clips(examples, frames, stride, training.labels)
         sources = np.array([example.source for example in examples], int)[self.rows[:, 0]]
-        self._by_source = [self.rows[sources == source] for source in np.unique(sources)]
+        joins_at = np.array([example.joins_at for example in examples])[self.rows[:, 0]]
+        if len(self.rows) and joins_at.min() > 0:
+            raise UserError("no training subject has a usable clip in the curriculum's first stage")
+        self._stage_starts = np.unique([0.0, *joins_at])
+        self._pools = [
+            _Pool(self.rows[joins_at <= start], sources[joins_at <= start], training.sampler, seed)
+            for start in self._stage_starts
+        ]
         # An epoch of random places covers as many frames as the recordings hold.
         per_epoch = len(self.rows)
         if per_recording:
             per_epoch = sum(round(example.recording.frames / frames) for example in examples)
-        choices = len(np.unique(self.rows[:, 0])) if per_recording else len(self.rows)
-        if per_recording and choices == 1:
-            raise UserError("this method contrasts recordings, but only one can be trained on")
-        self.batch_size = min(training.batch_size, choices)
-        # A short last batch is left out, since batch norm cannot train on a single clip.
-        self.steps_per_epoch = max(per_epoch // max(self.batch_size, 1), 1)
+        self.batch_size = min(training.batch_size, self._pools[-1].choices)
+        self.steps_per_epoch = training.epoch_steps or max(per_epoch // max(self.batch_size, 1), 1)
 
     def __len__(self) -> int:
         return self.training.steps or self.steps_per_epoch * (self.training.epochs or 0)
@@ -92,20 +128,8 @@ class TrainingBatches(Dataset[Batch]):
         return bpm[np.isfinite(bpm)]
 
     def rows_of(self, step: int, rng: np.random.Generator) -> np.ndarray:
-        if self.training.sampler == "one_per_recording":
-            _, firsts, counts = np.unique(self.rows[:, 0], return_index=True, return_counts=True)
-            chosen = rng.choice(len(firsts), self.batch_size, replace=False)
-            return self.rows[firsts[chosen] + rng.integers(counts[chosen])]
-        if self.training.sampler == "equal_sources":
-            # Where the batch does not divide, the sources take turns at the remainder.
-            turns = (step + np.arange(self.batch_size)) % len(self._by_source)
-            draws = zip(
-                self._by_source, np.bincount(turns, minlength=len(self._by_source)), strict=True
-            )
-            return np.concatenate([rng.choice(rows, n, replace=len(rows) < n) for rows, n in draws])
-        epoch, place = divmod(step, self.steps_per_epoch)
-        order = _shuffled(len(self.rows), self.seed, epoch)
-        return self.rows[order[place * self.batch_size : (place + 1) * self.batch_size]]
+        stage = int(np.searchsorted(self._stage_starts, step / len(self), side="right")) - 1
+        return self._pools[stage].draw(step, self.batch_size, rng)
 
 
 @lru_cache(maxsize=2)

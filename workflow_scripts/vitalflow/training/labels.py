@@ -7,11 +7,16 @@ import numpy as np
 from vitalflow.experiment.recipes import Training
 from vitalflow.names import SIGNAL_OF_WAVE, TASK_OF_OUTPUT, Output, Signal, Task
 from vitalflow.prepared import Prepared
+from vitalflow.signals.default_detector import detected_bpm
 from vitalflow.signals.reference import Reference, label_wave, reference_rates
 
 # A clip that is shorter holds too few beats or breaths, so its rate comes from around it.
 _SHORTEST_SPAN_S = {"hr": 8.0, "rr": 30.0}
 _RATE_STEP_S = 1.0
+# The detector's errors differ from one clip to the next, so each clip needs its own label.
+_DETECTED_STEP_S = 0.5
+# Ends the name of a wave label that reaches past both ends of its clip.
+WITH_MARGINS = "_with_margins"
 
 
 class Labels:
@@ -25,7 +30,11 @@ class Labels:
         training: Training,
         clip_frames: int,
         hr_ranges_bpm: Sequence[tuple[float, float]] = (),
+        default_detector: bool = False,
     ) -> None:
+        self._default_detector = default_detector
+        self._rate_step_s = _DETECTED_STEP_S if default_detector else _RATE_STEP_S
+        self._margin_frames = round(training.clock_tolerance_s * recording.rate_hz)
         self._rate_hz, self._clip_frames = recording.rate_hz, clip_frames
         self._form = training.label_form
         self._series: dict[Output, np.ndarray] = {}
@@ -43,25 +52,36 @@ class Labels:
             self._series[name] = series.astype(np.float32)
 
     def at(self, start: int) -> dict[str, np.ndarray]:
-        return {name: self.one(name, start) for name in self._series}
+        labels: dict[str, np.ndarray] = {name: self.one(name, start) for name in self._series}
+        for name, series in self._series.items():
+            if self._margin_frames and name in SIGNAL_OF_WAVE:
+                margin = self._margin_frames
+                places = np.arange(start - margin, start + self._clip_frames + margin)
+                inside = (places >= 0) & (places < len(series))
+                labels[name + WITH_MARGINS] = np.where(
+                    inside, series.take(places, mode="clip"), np.nan
+                )
+        return labels
 
     def one(self, name: Output, start: int) -> np.ndarray:
         series = self._series[name]
         if name not in SIGNAL_OF_WAVE:
-            return np.asarray(series[round(start / self._rate_hz / _RATE_STEP_S)])
+            return np.asarray(series[round(start / self._rate_hz / self._rate_step_s)])
         clip = series[start : start + self._clip_frames]
         if np.isnan(clip).any() or np.ptp(clip) == 0:
             return np.full_like(clip, np.nan)
         return (clip - clip.min()) / np.ptp(clip) if self._form == "minmax" else clip
 
     def _rates(self, recording: Prepared, reference: Reference | None, task: Task) -> np.ndarray:
-        clip_s = self._clip_frames / self._rate_hz
-        clip_starts_s = np.arange(0, recording.duration_s - clip_s + 2 * _RATE_STEP_S, _RATE_STEP_S)
+        clip_s, step_s = self._clip_frames / self._rate_hz, self._rate_step_s
+        clip_starts_s = np.arange(0, recording.duration_s - clip_s + 2 * step_s, step_s)
         if reference is None:
             return np.full(len(clip_starts_s), np.nan)
         span_s = min(max(clip_s, _SHORTEST_SPAN_S[task]), recording.duration_s)
         start_s = np.clip(clip_starts_s + (clip_s - span_s) / 2, 0, recording.duration_s - span_s)
         start_s, place = np.unique(start_s, return_inverse=True)
+        if self._default_detector and task == "hr":
+            return detected_bpm(reference, start_s, start_s + span_s)[place]
         return reference_rates(reference, start_s, start_s + span_s)[0][place]
 
     def _scaled(self, wave: np.ndarray) -> np.ndarray:

@@ -116,6 +116,8 @@ def make_objective(model: Model, example: Batch, training_hr_bpm: np.ndarray) ->
     with torch.no_grad():
         outputs = model.eval()(model.on_device(example))
     objective.attach(model.network, outputs, training_hr_bpm)
+    for extension in model.recipe.extensions():
+        call(extension, objective, model.network, outputs, training_hr_bpm)
     return objective.to(model.hardware.device)
 
 

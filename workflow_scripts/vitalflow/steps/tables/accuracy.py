@@ -6,12 +6,13 @@ from typing import Any
 import pandas as pd
 
 from vitalflow.experiment.plan import Plan
-from vitalflow.experiment.tables import Table
-from vitalflow.reporting.accuracy import accuracy_blocks
+from vitalflow.experiment.tables import PROTOCOL_AUDIT, Table
+from vitalflow.reporting.accuracy import accuracy_blocks, modality_title
 from vitalflow.reporting.formats import write_csv
 from vitalflow.reporting.sheet import Sheet
 from vitalflow.scoring.cells import ALL, cells
 from vitalflow.scoring.comparisons import paired_comparisons
+from vitalflow.steps.tables.fusion import fusion_note, fusion_rows
 from vitalflow.steps.tables.hrv import hrv_rows
 from vitalflow.steps.tables.notes import accuracy_notes, exclusion_notes, reading_note
 from vitalflow.steps.tables.rows import ScoredRow, audit_rows, scored_rows
@@ -26,6 +27,7 @@ _IDENTITY = [
     "test_set",
     "task",
     "readout",
+    "against",
 ]
 _NUMBERS = ["value", "seed_sd", "ci_low", "ci_high", "published", "coverage"]
 _COUNTS = [
@@ -45,6 +47,14 @@ def accuracy_table(plan: Plan, name: str) -> tuple[pd.DataFrame, Sheet]:
     return _table(plan, name, rows, accuracy_notes(plan.experiment, name, rows))
 
 
+def fusion_table(plan: Plan, name: str) -> tuple[pd.DataFrame, Sheet]:
+    rows = list(fusion_rows(plan, name))
+    pairs = _comparisons(rows, across_modalities=True)
+    write_csv(plan.experiment.paths.beside_table("comparisons", name), pairs)
+    how = fusion_note(plan.experiment.tables[name].tasks)
+    return _table(plan, name, rows, [*accuracy_notes(plan.experiment, name, rows), how])
+
+
 def hrv_table(plan: Plan, name: str) -> tuple[pd.DataFrame, Sheet]:
     rows = list(hrv_rows(plan, name))
     return _table(plan, name, rows, accuracy_notes(plan.experiment, name, rows))
@@ -62,9 +72,11 @@ def _table(
 ) -> tuple[pd.DataFrame, Sheet]:
     table = plan.experiment.tables[name]
     records = [cell for row in rows for cell in _cells(table, row, plan.experiment.simulated)]
-    columns = [*_IDENTITY, *table.group_by, "metric", *_NUMBERS, *_COUNTS, "note"]
+    diagnostic = name == PROTOCOL_AUDIT or plan.experiment.protocol(table).diagnostic
+    columns = [*_IDENTITY, *table.group_by, "metric", *_NUMBERS, *_COUNTS, "diagnostic", "note"]
     tidy = pd.DataFrame(records, columns=columns).fillna(dict.fromkeys(_COUNTS, 0))
     tidy = tidy.astype(dict.fromkeys(_COUNTS, int) | dict.fromkeys(_NUMBERS, float))
+    tidy["diagnostic"] = diagnostic
     exclusions = _exclusions(rows)
     write_csv(plan.experiment.paths.beside_table("exclusions", name), exclusions)
     blocks, row_notes = accuracy_blocks(tidy, table.group_by)
@@ -83,6 +95,7 @@ def _cells(table: Table, row: ScoredRow, simulated: bool) -> Iterator[dict[str, 
         "test_set": planned.test_set,
         "task": row.task,
         "readout": row.readout,
+        "against": row.against,
         "recordings_excluded": len(row.excluded_recordings),
         "note": planned.note,
     }
@@ -117,12 +130,14 @@ def _exclusions(rows: Sequence[ScoredRow]) -> pd.DataFrame:
     return pd.DataFrame(records, columns=_EXCLUSION).drop_duplicates()
 
 
-def _comparisons(rows: Sequence[ScoredRow]) -> pd.DataFrame:
+def _comparisons(rows: Sequence[ScoredRow], across_modalities: bool = False) -> pd.DataFrame:
     families: dict[tuple[str, ...], dict[str, pd.DataFrame]] = {}
     several_sources = len({row.planned.train_set for row in rows}) > 1
     for row in rows:
         if row.scores is not None:
-            key = (row.planned.test_set, row.planned.declared.modality, row.task)
-            source = f" ({row.planned.train_set})" if several_sources else ""
-            families.setdefault(key, {})[row.label + source] = row.scores
+            modality: str = row.planned.declared.modality
+            name = row.label + (f" ({row.planned.train_set})" if several_sources else "")
+            if across_modalities:
+                name, modality = f"{modality_title(modality)} · {name}", ALL
+            families.setdefault((row.planned.test_set, modality, row.task), {})[name] = row.scores
     return paired_comparisons(families, ["test_set", "modality", "task"])

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from vitalflow.experiment.plan import Plan
-from vitalflow.reporting.accuracy import MODALITY_TITLES, number
+from vitalflow.reporting.accuracy import modality_title, number
 from vitalflow.reporting.sheet import Block, Sheet
 from vitalflow.storage import read_json
 
@@ -44,7 +44,7 @@ def datasets_table(plan: Plan, name: str) -> tuple[pd.DataFrame, Sheet]:
             note = f"signals: {signals}; conditions: {conditions}"
             shared = {"dataset": dataset, "modality": modality, "note": note}
             records += [shared | {"metric": metric, "value": counts[metric]} for metric in counts]
-            words = [census["title"], MODALITY_TITLES[modality], signals, conditions]
+            words = [census["title"], modality_title(modality), signals, conditions]
             rows.append(
                 [
                     *words,

@@ -5,15 +5,17 @@ from collections.abc import Sequence
 import pandas as pd
 
 from vitalflow.experiment.experiment import Experiment
-from vitalflow.experiment.rows import PlannedRow
+from vitalflow.experiment.feasibility import PlannedRow
 from vitalflow.experiment.tables import Table
-from vitalflow.reporting.accuracy import MODALITY_TITLES
+from vitalflow.reporting.accuracy import modality_title
+from vitalflow.scoring.fused_scores import FUSED
 from vitalflow.scoring.metrics import SOUND_SUBJECTS
 from vitalflow.steps.tables.rows import ScoredRow
 
 _SOURCE_TITLES = {
     "pulse": "the contact pulse wave",
     "ecg": "the ECG",
+    "default_detector": "NeuroKit2's default detector on the ECG at 20 Hz",
     "breath": "the breathing wave",
     "device_hr": "the device's heart rate",
     "device_rr": "the device's breathing rate",
@@ -56,7 +58,8 @@ def reading_note(table: Table, cells: pd.DataFrame) -> list[str]:
     if cells["ci_low"].notna().any():
         parts.append("Brackets hold a 95 % interval over subjects.")
     if "mae_gain" in table.metrics:
-        parts.append("Gain is how much lower the MAE is than the constant's, paired by window.")
+        control = "that of the row it is against" if cells["against"].any() else "the constant's"
+        parts.append(f"Gain is how much lower the MAE is than {control}, paired by window.")
     if (cells["coverage"] < 1).any():
         parts.append("Unanswered windows are scored as the constant.")
     if (fewest := cells["subjects"][cells["subjects"] > 0].min()) < SOUND_SUBJECTS:
@@ -92,8 +95,10 @@ def _protocol(experiment: Experiment, table: Table, rows: Sequence[ScoredRow]) -
     modalities: dict[str, dict[str, None]] = {}
     for row in rows:
         assert row.scores is not None
+        if table.kind == "fusion" and row.planned.declared.method in (FUSED, "constant"):
+            continue
         for source in row.scores["reference_source"].unique():
-            modalities.setdefault(source, {})[MODALITY_TITLES[row.planned.declared.modality]] = None
+            modalities.setdefault(source, {})[modality_title(row.planned.declared.modality)] = None
     references = "; ".join(f"{_SOURCE_TITLES[s]} for {', '.join(m)}" for s, m in modalities.items())
     tested = dict.fromkeys(_tested(experiment, row.planned) for row in rows)
     text = (
@@ -117,7 +122,7 @@ def _tested(experiment: Experiment, row: PlannedRow) -> str:
 
 def _recipes(experiment: Experiment, rows: Sequence[ScoredRow]) -> list[str]:
     declared = {(row.planned.declared.method, row.planned.declared.variant) for row in rows}
-    recipes = {key: experiment.recipe(*key) for key in sorted(declared)}
+    recipes = {key: experiment.recipe(*key) for key in sorted(declared) if key[0] != FUSED}
     notes, changes = [], experiment.settings.recipes
     sizes = [recipe.describe_size() for recipe in recipes.values() if recipe.training]
     if experiment.settings.reduced and sizes:

@@ -17,7 +17,9 @@ class ContrastLoss(Objective):
     """The clips of a batch must come from different recordings. Every pair of them counts."""
 
     def forward(self, outputs: Batch, batch: Batch, progress: float) -> Tensor:
-        waves = torch.cat([outputs["cell_waves"], outputs["pulse_wave"][:, None]], dim=1)
+        waves = outputs["pulse_wave"][:, None]
+        if "cell_waves" in outputs:
+            waves = torch.cat([outputs["cell_waves"], waves], dim=1)
         spectra = self._spectra(self._windows(waves))
         # The mean squared distance over all pairs follows from means and variances alone.
         within = 2 * spectra.var(1).mean()

@@ -25,7 +25,8 @@ class SincLoss(Objective):
         spectrum = torch.fft.rfft(centre(outputs["pulse_wave"]), points)
         power = torch.view_as_real(spectrum).square().sum(-1) + _POWER_FLOOR
         bins = torch.arange(power.shape[1], device=power.device)
-        low, high = (batch["speed"][:, None] * bpm * _BINS_PER_BPM for bpm in _BAND_BPM)
+        speed = batch["speed"] if "speed" in batch else power.new_ones(len(power))
+        low, high = (speed[:, None] * bpm * _BINS_PER_BPM for bpm in _BAND_BPM)
         # The ends often fall on a bin, which rounding must not shut out.
         low, high = low - 1e-3, high + 1e-3
         band = (bins >= low) & (bins <= high)

@@ -1,7 +1,7 @@
 # For `--sdm conda`. Snakemake copies this file elsewhere, so it cannot refer to requirements.txt;
 # a test keeps the pins equal. environment.post-deploy.sh adds the trackers.
 name: vitalflow
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - python=3.11
   - pip

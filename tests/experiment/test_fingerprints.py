@@ -115,3 +115,19 @@ def test_an_edit_of_the_same_size_and_time_to_a_raw_file_reruns_its_subject(proj
     prepared = {key for key in rerun if key[0].startswith("prepare")}
     assert prepared == {("prepare_video", "physdrive", "rgb", DRIVERS[3])}
     assert not any("mmwave" in key for key in rerun)
+
+
+def test_another_table_reruns_nothing(project):
+    assert project.rerun(tables={"mine": {"title": "Mine", "rows": ["physnet"]}}) == set()
+
+
+def test_a_filter_reruns_the_runs_on_its_training_set_alone(project):
+    def fingerprints_with(**kept):
+        sets = {"kept": {"datasets": "physdrive", **kept}}
+        rows = {"table2": [{"method": "physnet", "train_set": "kept"}]}
+        return project.fingerprints(training_sets=sets, add_rows=rows)
+
+    before, after = fingerprints_with(), fingerprints_with(without={"light": "night"})
+    changed = {key for key in before if after[key] != before[key]}
+    assert changed == {key for key in before if "kept" in key or key[0] == "table"}
+    assert steps(changed) == AFTER_MODELS

@@ -3,7 +3,7 @@ CORES ?= all
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test test-deployment test-slow smoke learning-check hiba-study bench lint docs install
+.PHONY: demo test test-deployment test-slow smoke learning-check hiba-study studies bench lint docs install
 
 # The table is always rebuilt, so that a second run prints it too.
 demo: $(INSTALLED)
@@ -26,6 +26,9 @@ learning-check: $(INSTALLED)
 
 hiba-study: $(INSTALLED)
 	$(BIN)/snakemake hiba_study --cores $(CORES) --configfile config/hiba_study.yaml
+
+studies: $(INSTALLED)
+	$(BIN)/snakemake studies own_method --cores $(CORES) --configfile config/studies.yaml
 
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks $(if $(TOOLBOX),--toolbox "$(TOOLBOX)") \

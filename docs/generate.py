@@ -3,16 +3,22 @@
 import json
 from pathlib import Path
 
+import networkx as nx
+import yaml
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from vitalflow.commands.methods import parameter_count
 from vitalflow.experiment.configuration import load_recipes
+from vitalflow.experiment.experiment import Experiment
+from vitalflow.experiment.inputs import WAIT_FOR_EXCLUSION_CHECKS
 from vitalflow.experiment.own_settings import OwnPredictions
+from vitalflow.experiment.plan import Plan
 from vitalflow.experiment.recipes import Prediction, Recipe, Training
 from vitalflow.experiment.settings import Settings
 from vitalflow.experiment.tables import Row, Table
-from vitalflow.experiment.training_sets import ImportedWeights, TrainingSet
+from vitalflow.experiment.targets import targets
+from vitalflow.experiment.training_sets import ImportedWeights, Stage, TrainingSet
 from vitalflow.scoring.protocol import Protocol
 
 DOCS = Path(__file__).parent
@@ -40,6 +46,7 @@ def settings_page() -> list[str]:
         "Top level": Settings,
         "An entry of `protocols`": Protocol,
         "An entry of `training_sets`": TrainingSet,
+        "A stage of a `curriculum`": Stage,
         "An entry of `weights`": ImportedWeights,
         "An entry of `predictions`": OwnPredictions,
         "An entry of `tables`": Table,
@@ -79,8 +86,25 @@ def methods_page() -> list[str]:
     return lines + [line for name, variants in recipes.items() for line in _method(name, variants)]
 
 
+def rule_graph() -> list[str]:
+    """From the smoke run's plan, without the arrows that a longer way implies."""
+    smoke = yaml.safe_load((DOCS.parent / "config" / "smoke.yaml").read_bytes())
+    plan = Plan(Experiment.from_config(smoke))
+    graph, pending, seen = nx.DiGraph(), set(targets(plan)["everything"]()), set()
+    while pending:
+        seen |= pending
+        for job in pending:
+            checks = plan.exclusion_checks(job) if job.step in WAIT_FOR_EXCLUSION_CHECKS else []
+            graph.add_edges_from((up.step, job.step) for up in [*job.upstream, *checks])
+        pending = set(plan.jobs.values()) - seen
+    graph.remove_edges_from(list(nx.selfloop_edges(graph)))
+    arrows = [f"    {a} --> {b}" for a, b in sorted(nx.transitive_reduction(graph).edges)]
+    return ["```mermaid", "flowchart TD", *arrows, "```", ""]
+
+
 def pages() -> dict[Path, str]:
     generated = {DOCS / "settings.md": settings_page(), DOCS / "methods.md": methods_page()}
+    generated[DOCS / "architecture.md"] = rule_graph()
     return {
         path: path.read_text(encoding="utf-8").partition(MARK)[0] + MARK + "\n" + "\n".join(lines)
         for path, lines in generated.items()

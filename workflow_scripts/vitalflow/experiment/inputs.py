@@ -14,7 +14,7 @@ from vitalflow.experiment.plan import Plan
 from vitalflow.storage import write_text
 
 # Every result passes through one of these.
-_WAIT_FOR_EXCLUSION_CHECKS = ("train", "windows")
+WAIT_FOR_EXCLUSION_CHECKS = ("train", "windows")
 
 
 class Inputs:
@@ -28,7 +28,7 @@ class Inputs:
         if self._goes_by_fingerprints and self._freshness.is_settled(job):
             return []
         files = self.bundles.inputs(job.upstream)
-        if job.step in _WAIT_FOR_EXCLUSION_CHECKS:
+        if job.step in WAIT_FOR_EXCLUSION_CHECKS:
             checks = self._plan.exclusion_checks(job)
             files += [ancient(self._paths.name(check.output)) for check in checks]
         if self._runs_jobs:

@@ -25,6 +25,8 @@ def noise_recording(
             arrays["crops"] = rng.integers(96, 160, (frames, 128, 128, channels), np.uint8)
             arrays["stmap"] = 128 + rng.standard_normal((frames, 16, channels), np.float32)
             arrays["traces"] = arrays["stmap"].mean(1)
+            arrays["boxes"] = np.tile(np.array([0, 0, 128, 128], np.float32), (frames, 1))
+            arrays["landmarks"] = np.tile(round_face(), (frames, 1, 1))
         (folder / sensor).mkdir(parents=True)
         for name, values in arrays.items():
             np.save(folder / sensor / f"{name}.npy", values)
@@ -33,3 +35,12 @@ def noise_recording(
         recording = Prepared(folder / sensor, paired=recording)
     assert recording
     return recording
+
+
+def round_face() -> np.ndarray:
+    """A jaw and brows, with every other landmark on the nose."""
+    points = np.full(68, 64 + 64j)
+    points[:17] = 64 + 56j + 42 * np.exp(1j * np.linspace(np.pi, 0, 17))
+    points[17:27] = np.linspace(34, 94, 10) + 44j
+    points[36:48] = np.repeat([46 + 52j, 82 + 52j], 6)
+    return np.stack([points.real, points.imag], axis=1).astype(np.float32)

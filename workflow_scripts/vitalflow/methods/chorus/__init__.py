@@ -1,0 +1,1 @@
+"""Chorus, our own method: many regions or echoes give evidence for each rate."""

@@ -8,7 +8,7 @@ objective: {code: vitalflow.training.objectives.evidence.EvidenceLoss}
 training:
   labels: [hr_bpm, rr_bpm]
   optimiser: adamw
-  learning_rate: 1.0e-2
+  learning_rate: 3.0e-3
   weight_decay: 0.1
   schedule: one_cycle
   batch_size: 32

@@ -44,7 +44,7 @@ def views_of(medium: str, task: Task) -> Views:
     from vitalflow.methods.chorus.shoulders import shoulder_evidence
 
     if task == "hr":
-        return Views(pulse_evidence, (0.36, 0.36, 0.08, 0.2), sharpness=0.02, trust=0.7)
+        return Views(pulse_evidence, (0.36, 0.36, 0.08, 0.2), sharpness=0.02, trust=0.6)
     return Views(shoulder_evidence, (0.5, 0.5), sharpness=0.02, trust=1.0)
 
 

@@ -3,6 +3,7 @@
 It treats every rate alike, so it can learn which views to trust but not which rates are common.
 """
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -13,7 +14,8 @@ from vitalflow.methods.chorus import fixed
 from vitalflow.methods.chorus.evidence import SPAN_S, evidence_until, spans_s, views_of
 from vitalflow.methods.chorus.rates import read_rates
 from vitalflow.methods.contract import Batch, Clip, ClipInput, ClipShape, Network
-from vitalflow.methods.limits import check_count, check_range
+from vitalflow.methods.inputs.radar import CubeReader
+from vitalflow.methods.limits import check_count
 from vitalflow.names import TASKS, Task, medium_of
 from vitalflow.prepared import Prepared
 from vitalflow.video.grid import RATE_HZ
@@ -31,12 +33,15 @@ class EvidenceClips(ClipInput):
 
     def __init__(self, modality: str, radar_rate_hz: float = 20.0) -> None:
         super().__init__()
-        check_range("input.radar_rate_hz", radar_rate_hz, 1, 1000)
         medium = medium_of(modality)
         self.rate_hz = radar_rate_hz if medium == "radar" else RATE_HZ
         hr_views, rr_views = (len(views_of(medium, task).shares) for task in TASKS)
         self.shape = ClipShape(round(SPAN_S["hr"] * self.rate_hz), hr_views, size=rr_views)
-        self._evidence = lru_cache(_REMEMBERED_SPANS)(_stacked_evidence)
+        self.cubes = CubeReader(radar_rate_hz) if medium == "radar" else None
+
+    def fit(self, recordings: Sequence[Prepared]) -> None:
+        if self.cubes:
+            self.cubes.fit(recordings)
 
     def read(self, recording: Prepared, start: int) -> Clip:
         # A recording's last clip overlaps the one before, whose window it must not look beyond.
@@ -47,9 +52,12 @@ class EvidenceClips(ClipInput):
         return [self._clip(recording, start, start + self.shape.frames)]
 
     def _clip(self, recording: Prepared, start: int, stop: int) -> Clip:
+        if self.cubes:
+            # This refuses another frame rate or kind of cube, whose views the weights do not fit.
+            self.cubes.read(recording, start, 1)
         breath_stop = _window_stop(recording, "rr", stop - self.shape.frames // 2)
         stops: dict[Task, int] = {"hr": stop, "rr": breath_stop}
-        return Clip(start, {f"{t}_views": self._evidence(recording, t, stops[t]) for t in TASKS})
+        return Clip(start, {f"{t}_views": _stacked_evidence(recording, t, stops[t]) for t in TASKS})
 
     def forward(self, batch: Batch) -> tuple[Tensor, ...]:
         return batch["hr_views"], batch["rr_views"]
@@ -61,6 +69,7 @@ def _window_stop(recording: Prepared, task: Task, frame: int) -> int:
     return int(next(iter(stops[stops > frame]), stops[-1] if len(stops) else recording.frames))
 
 
+@lru_cache(_REMEMBERED_SPANS)
 def _stacked_evidence(recording: Prepared, task: Task, stop: int) -> np.ndarray:
     return np.vstack(evidence_until(recording, task, stop)).astype(np.float32)
 

@@ -2,7 +2,7 @@ title: Pre-training without labels, then fine-tuning on a share of the drivers' 
 metrics: [mae, rmse, pearson, mae_gain]
 notes:
   - Pre-training takes half of the steps and fine-tuning the other half, so each pair of arms takes
-    as many. Both tolerate the clock's error.
+    as many. Both tolerate the clock's error. Pre-training alone is the first half by itself.
 rows:
   - method: contrast-phys
     variant: supervised

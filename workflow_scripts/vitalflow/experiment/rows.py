@@ -52,7 +52,11 @@ def _baseline_set(experiment: Experiment, train_set: str, earlier: list[str]) ->
     if source is None:
         return "none"
     others = {name: experiment.source(name) for name in [*source.datasets, *earlier]}
-    alike = (name for name, own in others.items() if own and own.population == source.population)
+    alike = (
+        name
+        for name, own in others.items()
+        if own and own.population == source.population and (source.shortcuts or not own.shortcuts)
+    )
     return next(alike, train_set)
 
 

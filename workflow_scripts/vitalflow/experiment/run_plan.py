@@ -4,19 +4,18 @@ from functools import cache
 from typing import Any
 
 from vitalflow.datasets.registry import reader_path
+from vitalflow.experiment.cohorts import Cohorts
 from vitalflow.experiment.experiment import Experiment
 from vitalflow.experiment.fingerprints import digest
 from vitalflow.experiment.inventory import Subject
 from vitalflow.experiment.jobs import Job, Needs, rule
 from vitalflow.experiment.recipes import Recipe
-from vitalflow.experiment.splits import labelled_subjects
 from vitalflow.names import medium_of, sensors_of
 
 
-class RunPlan:
+class RunPlan(Cohorts):
     def __init__(self, experiment: Experiment) -> None:
-        self.experiment = experiment
-        self.settings = experiment.settings
+        super().__init__(experiment)
         self.jobs: dict[tuple[object, ...], Job] = {}
         self._conditions = cache(self._conditions_digest)
 
@@ -196,32 +195,6 @@ class RunPlan:
         if recipe.training:
             return self.predict(method, variant, modality, train_set, seed, test_set)
         return self.apply(method, variant, modality, test_set) if recipe.model else None
-
-    def subjects(self, dataset: str, modality: str, among: list[str] | None = None) -> list[str]:
-        having = self.experiment.inventories[dataset].subjects_with(modality)
-        return having if among is None else sorted(set(having).intersection(among))
-
-    def tested(self, modality: str, train_set: str, seed: int, test_set: str) -> list[str]:
-        """Everyone, unless the test set is also trained on."""
-        split = self.experiment.splits(train_set, seed).get(test_set)
-        return self.subjects(test_set, modality, split["test"] if split else None)
-
-    def validating(self, modality: str, train_set: str, seed: int, dataset: str) -> list[str]:
-        split = self.experiment.splits(train_set, seed)[dataset]
-        return self.subjects(dataset, modality, split["val"])
-
-    def taught(self, dataset: str, modality: str, train_set: str, seed: int) -> list[str]:
-        """The subjects whose clips a run learns from."""
-        source = self.settings.training_set(train_set)
-        if "window_split" in source.shortcuts:
-            return self.subjects(dataset, modality)
-        split = self.experiment.divide(dataset, source.division, seed)
-        subjects = self.subjects(dataset, modality, split["train"])
-        if source.labelled_share is None:
-            return subjects
-        held = self.experiment.inventories[dataset].subjects
-        strata = {name: held[name].strata for name in subjects}
-        return labelled_subjects(strata, source.labelled_share, seed, self.settings.split_seed)
 
     def predicting(
         self,

@@ -58,8 +58,6 @@ class _Pool:
         self._by_source = [rows[sources == source] for source in np.unique(sources)]
         _, self._firsts, self._counts = np.unique(rows[:, 0], return_index=True, return_counts=True)
         self.choices = len(self._firsts) if sampler == "one_per_recording" else len(rows)
-        if sampler == "one_per_recording" and self.choices == 1:
-            raise UserError("this method contrasts recordings, but only one can be trained on")
 
     def draw(self, step: int, size: int, rng: np.random.Generator) -> np.ndarray:
         if self.sampler == "one_per_recording":
@@ -96,6 +94,8 @@ class TrainingBatches(Dataset[Batch]):
             _Pool(self.rows[joins_at <= start], sources[joins_at <= start], training.sampler, seed)
             for start in self._stage_starts
         ]
+        if per_recording and not training.labels and self._pools[0].choices == 1:
+            raise UserError("this method contrasts recordings, but only one can be trained on")
         # An epoch of random places covers as many frames as the recordings hold.
         per_epoch = len(self.rows)
         if per_recording:

@@ -38,9 +38,10 @@ def fusion_rows(plan: Plan, table: str) -> Iterator[ScoredRow]:
     everything = pd.concat([frame for frame, _ in files], ignore_index=True) if files else None
     seeds = tuple(job.wildcards["seed"] for job in plan.fusions(table))
     subsets = sensor_subsets(row.declared.modality for row in members)
+    present = sensor_subsets(row.declared.modality for row in members if row.seeds) or subsets
     listed = [entry for _, about in files for entry in about["excluded_recordings"]]
     for task in declared.tasks if members else ():
-        rows = [(_combined("constant", subsets[0], declared.test_set), "Constant", "direct", -1)]
+        rows = [(_combined("constant", present[0], declared.test_set), "Constant", "direct", -1)]
         rows += [
             (_combined(FUSED, own, declared.test_set), "Fusion", "direct", -1) for own in subsets
         ]

@@ -13,15 +13,14 @@ from benchmarks.measuring import Row
 from benchmarks.toolbox import Toolbox
 from vitalflow.options import unknown_name
 
-NAMES = (
-    *("video", "radar", "networks", "gpu", "classical", "rescoring", "commands", "demo"),
-    *("hiba", "planning"),
-)
+USUAL = ("video", "radar", "networks", "gpu", "classical", "rescoring", "commands", "demo")
+NAMES = (*USUAL, "hiba", "planning", "scaling")
+_ROWS_HELP = f"Any of {', '.join(NAMES)}. The last three run only when named."
 _PATH = Path("results/benchmarks.parquet")
 
 
 def main(
-    rows: Annotated[list[str] | None, typer.Argument(help=f"Any of {', '.join(NAMES)}.")] = None,
+    rows: Annotated[list[str] | None, typer.Argument(help=_ROWS_HELP)] = None,
     toolbox: Annotated[
         Path | None,
         typer.Option(exists=True, file_okay=False, help="A checkout of rPPG-Toolbox to run too."),
@@ -53,7 +52,7 @@ def main(
     }
     measured: list[Row] = []
     try:
-        for name in rows or NAMES:
+        for name in rows or USUAL:
             print(f"Measuring {name}", file=sys.stderr)
             measured += import_module(f"benchmarks.{name}").measure(*arguments.get(name, ()))
     finally:

@@ -66,6 +66,16 @@ def test_a_chain_computes_what_its_layers_do(case, channels_last):
     assert (rounded - expected).norm() < 0.01 * expected.norm()
 
 
+@pytest.mark.parametrize("padding_mode", ["zeros", "replicate"])
+def test_wide_volumes_learn_alike_without_avx512(padding_mode, monkeypatch):
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: "AVX2")
+    torch.manual_seed(0)
+    chain = Chain(nn.Conv3d(32, 8, 3, 1, 1, padding_mode=padding_mode))
+    values = torch.randn(2, 32, 4, 5, 6, requires_grad=True)
+    found, expected = (with_gradients(chain, m(values), values) for m in (chain, chain[0]))
+    torch.testing.assert_close(found, expected, rtol=1e-4, atol=2e-4)
+
+
 def test_attention_is_pytorchs():
     torch.manual_seed(0)
     layer = nn.MultiheadAttention(12, 3, batch_first=True).double()

@@ -1,11 +1,13 @@
 """A convolution that absorbs the batch norm and the activation after it."""
 
 from collections import deque
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 from torch.nn.utils import fuse_conv_bn_weights
 
 from vitalflow.methods.kernels import spectral
@@ -14,6 +16,7 @@ from vitalflow.methods.kernels.switch import working_type
 CONVOLUTIONS = (nn.Conv1d, nn.ConvTranspose1d, nn.Conv2d, nn.Conv3d)
 _BATCH_NORMS = (nn.BatchNorm2d, nn.BatchNorm3d)
 _ACTIVATIONS = {nn.ReLU: "relu", nn.Tanh: "tanh"}
+_WIDE_CHANNELS = 32
 
 
 def convolve(layer: Any, values: Tensor, following: deque[nn.Module]) -> Tensor:
@@ -29,13 +32,25 @@ def convolve(layer: Any, values: Tensor, following: deque[nn.Module]) -> Tensor:
         )
     dtype = working_type(values)
     activation = _ACTIVATIONS.get(type(following[0])) if following else None
-    padded_plainly = layer.padding_mode == "zeros" and not isinstance(layer.padding, str)
-    if not (activation and padded_plainly and _can_fuse(dtype)):
+    gains = activation or (torch.is_grad_enabled() and _learns_channels_first(weight))
+    if not (gains and _can_fuse(dtype)) or isinstance(layer.padding, str):
         return layer._conv_forward(values, weight, bias)
-    following.popleft()
+    if activation:
+        following.popleft()
+    padding = layer.padding
+    if layer.padding_mode != "zeros":
+        values = functional.pad(values, layer._reversed_padding_repeated_twice, layer.padding_mode)
+        padding = [0] * len(padding)
     layout = torch.channels_last if values.ndim == 4 else torch.channels_last_3d
     values, weight = (x.to(dtype, memory_format=layout) for x in (values, weight))
-    return _Activated.apply(values, weight, bias, layer, activation)
+    return _Activated.apply(values, weight, bias, layer, padding, activation or "none")
+
+
+def _learns_channels_first(weight: Tensor) -> bool:
+    """Without AVX-512, a wide 3-D kernel's gradient takes half as long again with the channels
+    last as it does from copies that have them first."""
+    is_wide = weight.ndim == 5 and weight.shape[1] >= _WIDE_CHANNELS and weight.shape[2] > 1
+    return is_wide and torch.backends.cpu.get_cpu_capability() == "AVX2"
 
 
 def _is_fixed_norm(layer: nn.Module) -> bool:
@@ -58,28 +73,33 @@ class _Activated(torch.autograd.Function):
     as the convolution. This is the operator that `torch.compile` uses, which has no gradient."""
 
     @staticmethod
-    def forward(
-        context: Any, values: Tensor, weight: Tensor, bias: Tensor | None, layer: Any, name: str
-    ) -> Tensor:
-        geometry = layer.padding, layer.stride, layer.dilation, layer.groups
+    def forward(context: Any, values: Tensor, weight: Tensor, *others: Any) -> Tensor:
+        bias, layer, padding, context.activation = others
         result = torch.ops.mkldnn._convolution_pointwise(
-            values, weight, bias, *geometry, name, [], ""
+            *(values, weight, bias, padding, layer.stride, layer.dilation, layer.groups),
+            *(context.activation, [], ""),
         )
-        context.layer, context.activation = layer, name
-        context.save_for_backward(values, weight, result)
+        context.geometry = layer.stride, padding, layer.dilation, False, [0], layer.groups
+        context.save_for_backward(values, weight, None if context.activation == "none" else result)
         return result
 
     @staticmethod
     def backward(context: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
-        values, weight, result = context.saved_tensors
+        (gradient,), (values, weight, result) = gradients, context.saved_tensors
         if context.activation == "tanh":
-            gradient = torch.ops.aten.tanh_backward(gradients[0], result)
-        else:
-            gradient = torch.ops.aten.threshold_backward(gradients[0], result, 0)
-        layer, wanted = context.layer, context.needs_input_grad[:3]
-        geometry = layer.stride, layer.padding, layer.dilation, False, layer.output_padding
-        found = torch.ops.aten.convolution_backward(
-            gradient, values, weight, [len(weight)], *geometry, layer.groups, wanted
-        )
-        kept = [x if is_wanted else None for x, is_wanted in zip(found, wanted, strict=True)]
-        return *kept, None, None
+            gradient = torch.ops.aten.tanh_backward(gradient, result)
+        elif context.activation == "relu":
+            gradient = torch.ops.aten.threshold_backward(gradient, result, 0)
+
+        def differentiate(tensors: Iterable[Tensor], wanted: Sequence[bool]) -> list[Tensor | None]:
+            found = torch.ops.aten.convolution_backward(
+                *tensors, [len(weight)], *context.geometry, wanted
+            )
+            return [x if is_wanted else None for x, is_wanted in zip(found, wanted, strict=True)]
+
+        tensors, wanted = (gradient, values, weight), context.needs_input_grad[:3]
+        if not _learns_channels_first(weight):
+            return *differentiate(tensors, wanted), None, None, None
+        of_values = differentiate(tensors, (wanted[0], False, False))[0]
+        of_weights = differentiate((x.contiguous() for x in tensors), (False, *wanted[1:]))[1:]
+        return of_values, *of_weights, None, None, None

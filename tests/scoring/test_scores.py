@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 
 from vitalflow.prepared import Prepared, write_about
-from vitalflow.scoring.answers import answer
 from vitalflow.scoring.audits import AUDITS, audit_windows
 from vitalflow.scoring.cells import counts
 from vitalflow.scoring.protocol import Protocol
@@ -86,16 +85,6 @@ def test_the_toolbox_protocol_reads_one_coarse_rate_per_recording(tmp_path):
     assert found[["start_s", "end_s", "reference_bpm"]].to_numpy().tolist() == [
         [0, 20, 41 * 1800 / 1024]
     ]
-
-
-def test_an_answer_lists_every_window_and_declines_with_reasons(recording):
-    wave = sine(66)
-    wave.samples[1200:] = np.random.default_rng(0).standard_normal(450)
-    result = answer(recording, ["pulse_wave"], {"pulse_wave": wave})
-    reasons = [None, "the subject is not seen", "frames are missing", None, "no clear pulse"]
-    assert [window.reason for window in result.windows] == reasons
-    assert [window.hr_bpm is None for window in result.windows] == [bool(r) for r in reasons]
-    assert (result.hr_bpm, result.rr_bpm, result.reason) == (pytest.approx(66, abs=0.2), None, None)
 
 
 def test_the_label_audit_on_a_real_ecg(real_recordings):

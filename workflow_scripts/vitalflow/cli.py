@@ -42,7 +42,10 @@ def init(
 @app.command()
 def check(
     dataset: Annotated[str, typer.Argument(help="A dataset key, such as physdrive.")],
-    roots: Annotated[list[Path], typer.Argument(help="The folder, or folders, of the download.")],
+    roots: Annotated[
+        list[Path],
+        typer.Argument(help="The folder, or folders, of the download; or a manifest's sheet."),
+    ],
     as_json: AsJson = False,
 ) -> None:
     """Show what a dataset folder holds, and what is wrong with it."""
@@ -53,32 +56,69 @@ def check(
 
 @app.command()
 def estimate(
-    file: Annotated[
-        Path, typer.Argument(help="A video, image folder, mmwave.mat, or part of a raw capture.")
+    paths: Annotated[
+        list[Path],
+        typer.Argument(
+            help="Videos, folders of frames, mmwave.mat clips, raw captures, or folders of these."
+        ),
     ],
-    method: Annotated[
-        str | None, typer.Option(help="By default pos for colour, green for grey, or radar-phase.")
+    output: Annotated[
+        Path | None, typer.Option(help="A folder for each recording's rates, waves and plot.")
     ] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace earlier results in that folder.")
+    ] = False,
+    method: Annotated[
+        str | None,
+        typer.Option(
+            help="A name or a .py file. By default pos for colour, green for grey, or radar-phase."
+        ),
+    ] = None,
+    variant: Annotated[str | None, typer.Option(help="One of the method's variants.")] = None,
     weights: Annotated[
         Path | None, typer.Option(help="A checkpoint, or a .pth state dict of --method.")
     ] = None,
+    min_confidence: Annotated[
+        float | None, typer.Option(help="Decline below this. By default 0.85; 0 shows every rate.")
+    ] = None,
+    frame_rate: Annotated[
+        float | None, typer.Option(help="Of a folder of frames, in Hz. By default 30.")
+    ] = None,
     radar_config: Annotated[
-        Path | None, typer.Option(help="The TI .cfg of a raw capture. By default PhysDrive's.")
+        Path | None,
+        typer.Option(help="A raw capture's TI .cfg. By default the one beside it, or PhysDrive's."),
+    ] = None,
+    paired_radar: Annotated[
+        Path | None, typer.Option(help="For fusion: the radar recording that began with the video.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Estimate the rates in one unlabelled recording."""
+    """Estimate heart and breathing rates in unlabelled recordings."""
     from vitalflow.commands.estimate import estimate
+    from vitalflow.estimation.estimator import Estimator
 
-    estimate(file, method, weights, radar_config, as_json)
+    estimator = Estimator(
+        method,
+        variant=variant,
+        weights=weights,
+        min_confidence=min_confidence,
+        frame_rate_hz=frame_rate,
+        radar_config=radar_config,
+    )
+    estimate(estimator, paths, paired_radar, output, overwrite, as_json)
 
 
 @app.command()
-def methods(as_json: AsJson = False) -> None:
+def methods(
+    files: Annotated[
+        list[Path] | None, typer.Argument(help="Python files of your own methods.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
     """List the methods, with their modalities and sizes."""
     from vitalflow.commands.methods import methods
 
-    methods(as_json)
+    methods(as_json, files or ())
 
 
 def main() -> None:

@@ -6,6 +6,8 @@ import numpy as np
 def fill_gaps(x: np.ndarray) -> np.ndarray:
     """A float64 copy with non-finite values interpolated. A column with no values becomes 0."""
     filled = np.array(x, dtype=np.float64)
+    if np.isfinite(filled).all():
+        return filled
     for index in np.ndindex(filled.shape[1:]):
         column = filled[(slice(None), *index)]
         known = np.isfinite(column)

@@ -37,7 +37,7 @@ def hrv(samples: np.ndarray, rate_hz: float) -> dict[str, float]:
         return measures
     measures["hr"] = float(np.mean(60 / intervals_s))
     if np.ptp(intervals_s) > 0:
-        low, high = _band_powers(ends_s, intervals_s)
+        low, high = band_powers(ends_s, intervals_s)
         measures |= {"lf": low / (low + high), "hf": high / (low + high), "lf_hf": low / high}
     return measures
 
@@ -82,7 +82,8 @@ def _cleaned(wave: Wave) -> np.ndarray:
     return oaconvolve(padded, np.convolve(taps, taps), "valid")
 
 
-def _band_powers(times_s: np.ndarray, intervals_s: np.ndarray) -> tuple[float, float]:
+def band_powers(times_s: np.ndarray, intervals_s: np.ndarray) -> tuple[float, float]:
+    """The LF and HF power of intervals that end at the given times."""
     from scipy.signal import lombscargle
 
     # A line is as narrow as the stretch is long, and must not fall between two frequencies.

@@ -12,7 +12,7 @@ from vitalflow.signals.spans import batches, ratio, sample_spans, span_sums, til
 # Few windows of noise reach this, whatever its colour.
 MIN_CONFIDENCE: dict[Task, float] = {"hr": 0.4, "rr": 0.53}
 
-_RHYTHMS: dict[Task, Rhythm] = {
+RHYTHMS: dict[Task, Rhythm] = {
     "hr": Rhythm(BAND_BPM["hr"][0] / 60, BAND_BPM["hr"][1] / 60, steady_s=10.0, shortest_s=1.5),
     "rr": Rhythm(BAND_BPM["rr"][0] / 60, BAND_BPM["rr"][1] / 60, steady_s=30.0, shortest_s=5.0),
 }
@@ -28,7 +28,7 @@ def read_rates(wave: Wave, output: Output, start_s: np.ndarray, end_s: np.ndarra
     """
     start_s, end_s = np.asarray(start_s, dtype=float), np.asarray(end_s, dtype=float)
     task = TASK_OF_OUTPUT[output]
-    rhythm = _RHYTHMS[task]
+    rhythm = RHYTHMS[task]
     bpm, confidence = np.full(len(start_s), np.nan), np.zeros(len(start_s))
     wanted = np.flatnonzero(_readable(wave, start_s, end_s, rhythm))
     if len(wanted):

@@ -1,0 +1,1 @@
+"""Rates for unlabelled recordings. Unlike in a table, a method may decline to answer here."""

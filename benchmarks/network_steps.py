@@ -46,6 +46,8 @@ def networks() -> dict[str, Recipe]:
     """One method for each network, however many methods share it."""
     recipes = {name: variants["default"] for name, variants in sorted(load_recipes().items())}
     trained = {name: recipe for name, recipe in recipes.items() if recipe.training}
+    # Its work is in NumPy, before a network of a few hundred weights that is always in float32.
+    del trained["chorus-net"]
     first = {recipe.model.code: name for name, recipe in reversed(trained.items()) if recipe.model}
     return {name: recipe for name, recipe in trained.items() if name in first.values()}
 

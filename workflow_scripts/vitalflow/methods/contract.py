@@ -72,7 +72,8 @@ class ClipInput(nn.Module, ABC):
 
 class Network(nn.Module):
     """`forward` returns a dict: waves as (batch, frames) and rates as (batch,), under the names
-    of `Output`, and whatever else its objective needs."""
+    of `Output`, and whatever else its objective needs. `hr_confidence` and `rr_confidence`, as
+    (batch,) from 0 to 1, stay with the predicted rates."""
 
     # Prefixes of keys that other people's checkpoints hold and this network has no use for.
     unused_keys: ClassVar[tuple[str, ...]] = ()

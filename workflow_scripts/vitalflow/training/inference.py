@@ -3,7 +3,7 @@
 import numpy as np
 import torch
 
-from vitalflow.names import SIGNAL_OF_WAVE
+from vitalflow.names import SIGNAL_OF_WAVE, TASK_OF_OUTPUT, TASKS
 from vitalflow.prepared import Prepared
 from vitalflow.signals.series import Prediction, Rates, Wave
 from vitalflow.training.model import Model, stack
@@ -24,16 +24,18 @@ def predict(model: Model, recording: Prepared) -> Prediction:
     starts = np.unique([*range(0, last, hop), last])
     model.eval()
     size = min(recipe.training.batch_size, _LARGEST_BATCH)
+    wanted = [*recipe.outputs, *(f"{task}_confidence" for task in TASKS)]
     parts = []
     for first in range(0, len(starts), size):
         clips = [model.clips.read(recording, int(s)).arrays for s in starts[first : first + size]]
         outputs = model(model.on_device(stack(clips)))
-        parts.append({name: outputs[name].cpu().numpy() for name in recipe.outputs})
+        parts.append({name: outputs[name].cpu().numpy() for name in wanted if name in outputs})
 
+    found = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     seen = recording.flags("valid") & ~recording.flags("gap")
     joined: Prediction = {}
     for name in recipe.outputs:
-        values = np.concatenate([part[name] for part in parts]).astype(np.float64)
+        values = found[name].astype(np.float64)
         if name in SIGNAL_OF_WAVE:
             wave = np.where(seen, stitch(values, starts, recipe.prediction.standardise), np.nan)
             if recipe.training.label_form == "diff":
@@ -42,7 +44,10 @@ def predict(model: Model, recording: Prepared) -> Prediction:
         else:
             shown = np.array([seen[s : s + frames].mean() >= _MIN_VALID_SHARE for s in starts])
             spans_s = starts / recording.rate_hz, (starts + frames) / recording.rate_hz
-            joined[name] = Rates(*spans_s, np.where(shown, values, np.nan))
+            confidence = found.get(f"{TASK_OF_OUTPUT[name]}_confidence")
+            if confidence is not None:
+                confidence = np.where(shown, confidence.astype(np.float64), 0)
+            joined[name] = Rates(*spans_s, np.where(shown, values, np.nan), confidence)
     return joined
 
 

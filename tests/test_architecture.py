@@ -9,6 +9,7 @@ PACKAGE = Path(vitalflow.__file__).parent
 # A package may import only those on lower lines, directly or not.
 LAYERS = [
     ["steps", "commands"],
+    ["estimation"],
     ["training", "reporting", "simulation"],
     ["methods", "scoring"],
     ["video", "radar", "datasets"],

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from tests.experiment.downloads import DRIVERS, stub_download
+from tests.manual import CHECKOUT
 from vitalflow.experiment import fingerprints
 from vitalflow.experiment.experiment import Experiment
 from vitalflow.experiment.plan import Plan
@@ -131,3 +132,13 @@ def test_a_filter_reruns_the_runs_on_its_training_set_alone(project):
     changed = {key for key in before if after[key] != before[key]}
     assert changed == {key for key in before if "kept" in key or key[0] == "table"}
     assert steps(changed) == AFTER_MODELS
+
+
+def test_moving_a_method_file_reruns_none_of_its_runs(project, tmp_path):
+    def fingerprints_from(folder):
+        file = shutil.copytree(CHECKOUT / "examples", tmp_path / folder) / "tiny_net.py"
+        return project.fingerprints(method_files=[str(file)], methods=["tiny_net"])
+
+    before, after = fingerprints_from("here"), fingerprints_from("there")
+    assert "train" in steps(before)
+    assert steps(key for key in before if before[key] != after[key]) <= {"table"}

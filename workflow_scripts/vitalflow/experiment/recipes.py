@@ -119,9 +119,13 @@ class Recipe(Options):
 
     def behaviour(self) -> dict[str, Any]:
         """The parts that bear on a trained model, or on a classical method's output."""
-        return self.model_dump(
+        parts = self.model_dump(
             include={"model", "stmap", "input", "objective", "training", "outputs"}
         )
+        # A user's file counts by its content, wherever it lies.
+        for part in filter(None, map(parts.get, ("model", "input", "objective"))):
+            part["code"] = part["code"].rpartition(":")[2]
+        return parts
 
     def extensions(self) -> list[Code]:
         """Functions that change the objective in place, as the `LossOptions` ask."""

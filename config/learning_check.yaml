@@ -6,6 +6,8 @@ compute: {threads: 1}
 simulation:
   datasets: [physdrive]
   preset: easy
+  # Not the drivers that the reduced recipes were chosen on.
+  seed: 1
   subjects: 50
   recordings: 1
   duration_s: 30

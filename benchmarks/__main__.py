@@ -14,8 +14,8 @@ from benchmarks.toolbox import Toolbox
 from vitalflow.options import unknown_name
 
 USUAL = ("video", "radar", "networks", "gpu", "classical", "rescoring", "commands", "demo")
-NAMES = (*USUAL, "hiba", "planning", "scaling")
-_ROWS_HELP = f"Any of {', '.join(NAMES)}. The last three run only when named."
+NAMES = (*USUAL, "hiba", "planning", "scaling", "chorus")
+_ROWS_HELP = f"Any of {', '.join(NAMES)}. The last four run only when named."
 _PATH = Path("results/benchmarks.parquet")
 
 

@@ -11,6 +11,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+_SHOWN_CHARACTERS = 4000
 _COMPARISONS = {"≥": operator.ge, "≤": operator.le, "<": operator.lt}
 
 
@@ -55,7 +56,7 @@ def run_vitalflow(*arguments: object, folder: Path) -> tuple[float, str]:
     start = time.perf_counter()
     result = subprocess.run(list(map(str, command)), cwd=folder, capture_output=True, text=True)
     if result.returncode:
-        sys.exit(result.stderr)
+        sys.exit(result.stderr[-_SHOWN_CHARACTERS:])
     return time.perf_counter() - start, result.stdout
 
 

@@ -1,4 +1,4 @@
-"""Rescoring PhysDrive's Tables 2 to 16 at the paper's size, through Snakemake and the real steps.
+"""Rescoring PhysDrive's tables of accuracy at the paper's size, through Snakemake and the real steps.
 
 The raw files are stubs. What preparation, training and prediction would leave is synthetic.
 """
@@ -28,7 +28,8 @@ from vitalflow.signals.series import Rates, Wave
 from vitalflow.simulation.physiology import Physiology
 from vitalflow.storage import write_json
 
-TABLES = [f"table{number}" for number in range(2, 17)]
+# Tables 1, 14 and 17 come from raw files and timings, so rescoring leaves them as they are.
+TABLES = [f"table{number}" for number in range(2, 17) if number != 14]
 # With the stubs' counts, PhysDrive has 24 h from each camera and 14 h of radar clips.
 _DURATIONS_S = {"physdrive": 300, "pure": 60, "ubfc": 60, "mmpd": 60, "ibvp": 180, "scamps": 20}
 _RADAR_CLIP_S = 30
@@ -142,6 +143,7 @@ def write_finished_runs(folder: Path) -> list[Job]:
             elif job.step == "stmap":
                 job.output.mkdir()
             else:
+                assert job.step in ("train", "download"), job.step
                 safetensors.numpy.save_file({}, job.output, {"vitalflow": json.dumps(stamp)})
             write_json(plan.experiment.paths.record(job.output), stamp)
     return [job for job in jobs if job.step in _REDONE]
@@ -156,7 +158,7 @@ def measure() -> list[Row]:
         records = [
             json.loads(path.read_text()) for path in folder.glob("results/*/.jobs/**/*.json")
         ]
-    work = f"Rescoring {runs} runs on 24 h, and Tables 2–16"
+    work = f"Rescoring {runs} runs on 24 h, and {len(TABLES)} tables"
     rows = [Row(work, "minutes on 2 cores", seconds / 60, "< 5")]
     for step in ("windows", "score", "table"):
         spent_s = sum(record["cpu_s"] for record in records if record.get("step") == step)

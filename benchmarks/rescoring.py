@@ -1,4 +1,4 @@
-"""Rescoring PhysDrive's tables of accuracy at the paper's size, through Snakemake and the real steps.
+"""Rescoring the tables of PhysDrive at full size, through Snakemake and the real steps.
 
 The raw files are stubs. What preparation, training and prediction would leave is synthetic.
 """

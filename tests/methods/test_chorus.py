@@ -13,7 +13,7 @@ from tests.radar.targets import prepared
 from vitalflow.datasets.recording import RadarCapture, VideoFile
 from vitalflow.methods.chorus import echoes, rates
 from vitalflow.methods.chorus.evidence import spans_s
-from vitalflow.methods.chorus.fixed import MIN_CONFIDENCE, estimate
+from vitalflow.methods.chorus.fixed import estimate
 from vitalflow.methods.classical import green, radar_phase
 from vitalflow.prepared import Prepared
 from vitalflow.signals.readout import read_rates
@@ -21,6 +21,7 @@ from vitalflow.video.prepare import prepare_video
 from vitalflow.video.settings import VideoSettings
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+SURE = 0.9
 GRID = rates.GRID_BPM["hr"]
 
 
@@ -45,7 +46,7 @@ def test_a_pulse_is_found_under_a_lamp_that_flickers_more(tmp_path, hr_bpm, bloo
     recording = stored(tmp_path, crops=crops, traces=crops[:, 60:90, 40:88].mean(axis=(1, 2)))
     found = estimate(recording)["hr_bpm"]
     assert found.bpm == pytest.approx([hr_bpm], abs=1.5)
-    assert found.confidence >= MIN_CONFIDENCE["hr"]
+    assert found.confidence >= SURE
     wave = green.estimate(recording)["pulse_wave"]
     assert read_rates(wave, "pulse_wave", [0], [10]).bpm == pytest.approx([95], abs=1.5)
 
@@ -65,8 +66,8 @@ def test_breathing_is_read_from_the_shoulders(tmp_path, rr_bpm):
 def test_a_lamp_alone_earns_no_confidence(tmp_path):
     crops = face_crops(70, pulse=0, lamp=0.01, duration_s=20)
     found = estimate(stored(tmp_path, crops=crops))
-    assert found["hr_bpm"].confidence.max() < MIN_CONFIDENCE["hr"]
-    assert found["rr_bpm"].confidence.max() < MIN_CONFIDENCE["rr"]
+    assert found["hr_bpm"].confidence.max() < SURE
+    assert found["rr_bpm"].confidence.max() < SURE
 
 
 @pytest.mark.parametrize(("hr_bpm", "rate_hz"), [(50, 20), (77, 20), (165, 20), (77, 50)])
@@ -103,14 +104,14 @@ def test_a_window_is_read_alone_unless_it_is_tracked(tmp_path):
     recording = radar(tmp_path / "whole", cube)
     alone = estimate(radar(tmp_path / "middle", cube[200:400]))["hr_bpm"]
     assert estimate(recording)["hr_bpm"].bpm[1] == alone.bpm[0]
-    assert alone.confidence < MIN_CONFIDENCE["hr"]
+    assert alone.confidence < SURE
     assert estimate(recording, tracked=True)["hr_bpm"].bpm == pytest.approx([77] * 3, abs=3)
 
 
 @pytest.mark.parametrize("kind", ["phase", "physdrive"])
 def test_radar_without_a_subject(tmp_path, kind):
     found = estimate(radar(tmp_path / "noise", noise(600), kind))
-    assert all(each.confidence.max() < 0.9 for each in found.values())
+    assert all(each.confidence.max() < SURE for each in found.values())
     for level in (0, 1 + 1j):
         frozen = radar(tmp_path / str(level), np.full((400, 8, 16, 8), level, "complex64"), kind)
         assert all(np.isnan(each.bpm).all() for each in estimate(frozen).values())

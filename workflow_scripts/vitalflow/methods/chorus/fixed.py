@@ -8,9 +8,6 @@ from vitalflow.names import Task
 from vitalflow.prepared import Prepared
 from vitalflow.signals.series import Prediction, Rates
 
-# Few simulated windows reach this with no heartbeat; see docs/own-method.md.
-MIN_CONFIDENCE: dict[Task, float] = {"hr": 0.9, "rr": 0.9}
-
 
 def estimate(recording: Prepared, tracked: bool = False) -> Prediction:
     """Each window is read from its own frames alone, unless it is `tracked` through the others."""

@@ -10,7 +10,6 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from vitalflow.methods.chorus import fixed
 from vitalflow.methods.chorus.evidence import SPAN_S, evidence_until, spans_s, views_of
 from vitalflow.methods.chorus.rates import read_rates
 from vitalflow.methods.contract import Batch, Clip, ClipInput, ClipShape, Network
@@ -20,7 +19,6 @@ from vitalflow.names import TASKS, Task, medium_of
 from vitalflow.prepared import Prepared
 from vitalflow.video.grid import RATE_HZ
 
-MIN_CONFIDENCE = fixed.MIN_CONFIDENCE
 # At most 12 kB each. Training comes back to the same clips many times.
 _REMEMBERED_SPANS = 32_768
 

@@ -22,7 +22,7 @@ Way = Callable[[Trial], Steps]
 
 _VIDEO, _OTHERS = "video", "STMap and radar"
 _TRAINING_BARS = {_VIDEO: 2.5, _OTHERS: 2}
-# Small enough for the baseline to fit in 16 GB. Those with a second view see twice as many clips.
+# Small, to spare time and memory. Those with a second view see twice as many clips.
 _BATCH_SIZES = {_VIDEO: 1, _OTHERS: 8, "contrast-phys": 2, "fusion-vital": 4, "cvd": 4}
 _ROUNDS = 2
 _LEAST_TIMED_S = 0.15

@@ -19,7 +19,7 @@ def coverage_figure(
     curves: Mapping[tuple[str, str], Mapping[str, pd.DataFrame]], simulated: bool
 ) -> Figure:
     """A panel for each task and title, with a line for each row's windows, pooled over seeds."""
-    figure, axes = panels(len(curves), 2, 3.2, simulated)
+    figure, axes = panels(len(curves), 2, 3.8, simulated)
     for axis, ((task, title), rows) in zip(axes, curves.items(), strict=True):
         for place, (name, scores) in enumerate(rows.items()):
             errors = (scores["predicted_bpm"] - scores["reference_bpm"]).to_numpy()
@@ -27,9 +27,11 @@ def coverage_figure(
             coverage, mae = error_against_coverage(errors, confidence)
             shown = coverage >= _LEAST_COVERAGE
             colour = _COLOURS[place % len(_COLOURS)]
-            axis.plot(100 * coverage[shown], mae[shown], color=colour, linewidth=1.2, label=name)
+            # Rows often coincide, so the first is drawn widest and shows beneath the others.
+            width = 1.1 if place else 2.4
+            axis.plot(100 * coverage[shown], mae[shown], color=colour, linewidth=width, label=name)
         axis.set(title=title, xlabel="Windows answered, %", xlim=(0, 100), ylim=(0, None))
         axis.set(ylabel=f"MAE, {TASK_TITLES[task].lower()}")
         axis.grid()
-        axis.legend(fontsize=8)
+        axis.legend(fontsize=8, ncols=2, loc="upper center", bbox_to_anchor=(0.5, -0.18))
     return figure

@@ -126,7 +126,9 @@ def _recipes(experiment: Experiment, rows: Sequence[ScoredRow]) -> list[str]:
     notes, changes = [], experiment.settings.recipes
     sizes = [recipe.describe_size() for recipe in recipes.values() if recipe.training]
     if experiment.settings.reduced and sizes:
-        notes.append(f"Networks are reduced, not the papers' sizes: {'; '.join(sizes)}.")
+        notes.append(
+            f"Networks are reduced, not the papers' sizes: {'; '.join(dict.fromkeys(sizes))}."
+        )
     changed = {
         r.title
         for (name, _), r in recipes.items()

@@ -23,7 +23,7 @@ from vitalflow.names import TASKS, Task
 from vitalflow.prepared import Prepared
 from vitalflow.signals.series import Prediction, Rates
 
-_DEVELOPMENT_SEED, TEST_SEED = 100, 200
+_DEVELOPMENT_SEED, TEST_SEED = 100, 300
 _DRIVERS = dict(zip(KINDS, (36, 72, 24, 24, 6, 12, 18), strict=True))
 _TOLERANCE_BPM: dict[Task, float] = {"hr": 5.0, "rr": 2.0}
 _VARIABILITY_DRIVERS, _VARIABILITY_S = 18, 60.0
@@ -69,15 +69,31 @@ def fit(keep: Path | None) -> None:
     rows, right = defaultdict(list), defaultdict(list)
     for case, recording in _recordings(_all_cases(_DEVELOPMENT_SEED), keep):
         evidence = gather(recording)
-        for task, rates in evidence.rates.items():
-            used = ~evidence.flicker if task == "hr" else np.arange(len(rates.bpm)) == 0
-            rows[evidence.source, task].extend(features(rates, task)[used])
-            spans = zip(rates.start_s[used], rates.end_s[used], rates.bpm[used], strict=True)
-            right[evidence.source, task].extend(_is_right(case, task, *span) for span in spans)
+        for task, rates in [*evidence.rates.items(), ("hr", evidence.second)]:
+            columns = features(evidence, task, rates.bpm)
+            used = columns[:, 0] > 0
+            if task == "rr":
+                used[1:] = False
+            elif rates is evidence.second:
+                # Where the two readings agree, the window counts once.
+                used &= (columns != features(evidence, task, evidence.rates[task].bpm)).any(axis=1)
+            spans = zip(rates.start_s, rates.end_s, rates.bpm, strict=True)
+            is_right = np.array([_is_right(case, task, *span) for span in spans])
+            rows[evidence.source, task].extend(columns[used])
+            right[evidence.source, task].extend(is_right[used])
+            if rates is evidence.rates["hr"] and case.sensor in CAMERAS:
+                rows[evidence.source, "hr alone"].extend(columns[~evidence.flicker, :3])
+                right[evidence.source, "hr alone"].extend(is_right[~evidence.flicker])
     for key in sorted(rows):
-        signed = np.array(rows[key]) * np.where(right[key], 1, -1)[:, None]
-        best = minimize(lambda w, x: np.logaddexp(0, -x @ w).sum(), 0 * signed[0], (signed,))
-        print(f"{key}: {tuple(best.x.round(1).tolist())},")
+        print(f"{key}: {_logistic_weights(np.array(rows[key]), np.array(right[key]))},")
+
+
+def _logistic_weights(columns: np.ndarray, right: np.ndarray) -> tuple[float, ...]:
+    """More evidence never counts against a rate."""
+    signed = columns * np.where(right, 1, -1)[:, None]
+    bounds = [(None, None), *[(0, None)] * (columns.shape[1] - 1)]
+    best = minimize(lambda w: np.logaddexp(0, -signed @ w).sum(), 0 * signed[0], bounds=bounds)
+    return tuple(best.x.round(1).tolist())
 
 
 def _estimate(recording: Prepared, prediction: Prediction | None, least: float) -> Estimate:

@@ -13,6 +13,7 @@ from vitalflow.estimation.confidence import MIN_CONFIDENCE, confidence
 from vitalflow.estimation.evidence import Evidence, default_recipe
 from vitalflow.prepared import Prepared, write_about
 from vitalflow.signals.series import Rates, Wave
+from vitalflow.signals.windows import grid
 
 
 def times_s(duration_s):
@@ -42,6 +43,20 @@ def infrared(folder, blood, light=0.0, noise=0.02, box=(0, 0, 128, 128), **flags
         np.save(folder / f"{name}.npy", values)
     write_about(folder, 30.0, frames, grey=True, source_size_px=(128, 80))
     return Prepared(folder)
+
+
+@pytest.fixture(autouse=True)
+def second_bpm(monkeypatch):
+    """Chorus needs real pictures. Here it is sure of the rates that a test lists, or has none."""
+    listed = []
+
+    def second_opinion(recording):
+        start_s, end_s = grid(recording.duration_s, 10)
+        bpm = np.array(listed or [np.nan] * len(start_s), float)
+        return Rates(start_s, end_s, bpm, 1.0 * np.isfinite(bpm))
+
+    monkeypatch.setattr("vitalflow.estimation.evidence.second_opinion", second_opinion)
+    return listed
 
 
 def read(recording, prediction=None, least=MIN_CONFIDENCE):
@@ -77,6 +92,15 @@ def test_a_method_is_believed_only_where_the_recording_bears_it_out(tmp_path, in
         found = read(recording, invented)
         assert found.hr_bpm is None and reason in found.reason
         assert read(recording, invented, least=0).hr_bpm == pytest.approx(72, abs=0.2)
+
+
+def test_the_second_reading_answers_where_the_first_sees_nothing(tmp_path, second_bpm):
+    second_bpm += [88, 90, 91]
+    recording = infrared(tmp_path, 0 * sine(1))
+    assert [window.hr_bpm for window in read(recording).windows] == second_bpm
+    assert read(recording, steady(89)).hr_bpm == 89
+    assert read(recording, steady(72)).hr_bpm is None
+    assert read(infrared(tmp_path, 0 * sine(1), light=sine(90))).hr_bpm is None
 
 
 def test_a_method_that_gives_nothing_gets_no_rate_from_the_evidence(tmp_path):
@@ -119,7 +143,7 @@ def test_confidence_is_a_chance_that_grows_with_clarity(source, task, windows):
     bpm, clarity = np.array(windows).T
     rates = Rates(0 * bpm, 0 * bpm, bpm, clarity)
     high, low = (
-        confidence(Evidence(source, {task: own}, {}, bpm < 0), task, bpm)
+        confidence(Evidence(source, {task: own}, {}, bpm < 0, own), task, bpm)
         for own in (rates, replace(rates, confidence=clarity / 2))
     )
     assert ((low >= 0) & (low <= high) & (high < 1)).all()

@@ -71,7 +71,7 @@ def estimate(
     method: Annotated[
         str | None,
         typer.Option(
-            help="A name or a .py file. By default pos for colour, green for grey, or radar-phase."
+            help="A name or a .py file. By default the surer of chorus and a classical method."
         ),
     ] = None,
     variant: Annotated[str | None, typer.Option(help="One of the method's variants.")] = None,
@@ -79,7 +79,7 @@ def estimate(
         Path | None, typer.Option(help="A checkpoint, or a .pth state dict of --method.")
     ] = None,
     min_confidence: Annotated[
-        float | None, typer.Option(help="Decline below this. By default 0.85; 0 shows every rate.")
+        float | None, typer.Option(help="Decline below this. By default 0.9; 0 shows every rate.")
     ] = None,
     frame_rate: Annotated[
         float | None, typer.Option(help="Of a folder of frames, in Hz. By default 30.")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from vitalflow.estimation.confidence import confidence
+from vitalflow.estimation.confidence import confidence, surest_bpm
 from vitalflow.estimation.evidence import WINDOW_S, Evidence, gather, on_windows, waves_of
 from vitalflow.estimation.results import Estimate, Window
 from vitalflow.estimation.variability import variability
@@ -52,18 +52,13 @@ def answer(
         reason = f"the recording lasts {recording.duration_s:.1f} s; a rate needs 10 s"
         return no_answer(path, 0, reason, min_confidence)
     evidence = [gather(part) for part in (recording, recording.paired) if part]
-    rates = evidence[0].rates
+    bpm = {task: surest_bpm(evidence[0], task) for task in TASKS}
     given = {TASK_OF_OUTPUT[output] for output in recipe.outputs}
     if prediction is not None:
-        rates = {} if "rr" in given else {"rr": rates["rr"]}
-        rates |= on_windows(prediction, recording.duration_s)
-    nothing = np.full(len(start_s), np.nan)
-    readings = {
-        task: _read(
-            recording, evidence, task, rates[task].bpm if task in rates else nothing, min_confidence
-        )
-        for task in TASKS
-    }
+        nothing = np.full(len(start_s), np.nan)
+        bpm = {"hr": nothing, "rr": nothing if "rr" in given else bpm["rr"]}
+        bpm |= {t: rates.bpm for t, rates in on_windows(prediction, recording.duration_s).items()}
+    readings = {task: _read(recording, evidence, task, bpm[task], min_confidence) for task in TASKS}
     heart, breath = readings["hr"], readings["rr"]
     windows = [
         Window(
@@ -80,7 +75,7 @@ def answer(
     (hr_bpm, hr_reason), (rr_bpm, rr_reason) = _overall(heart), _overall(breath)
     return Estimate(
         path,
-        recipe.title,
+        recipe.title + (" and Chorus" if prediction is None else ""),
         hr_bpm,
         rr_bpm,
         _joined([hr_reason, rr_reason]),
@@ -103,7 +98,7 @@ def _read(
         share(recording.flags(name), recording.rate_hz, *grid(recording.duration_s, WINDOW_S))
         for name in ("valid", "gap")
     )
-    own_bpm = evidence[0].rates[task].bpm
+    own_bpm = surest_bpm(evidence[0], task)
     sure, own_sure = _confidence(evidence, task, bpm), confidence(evidence[0], task, own_bpm)
     unsure = ~(sure >= min_confidence) | np.isnan(bpm)
     too_short = not len(grid(recording.duration_s, _SHORTEST_S[task])[0])

@@ -27,7 +27,7 @@ class Choices(TypedDict, total=False):
     variant: str | None
     # A checkpoint, or a state dict of the method.
     weights: str | Path | None
-    # From 0, which gives every rate, to 1. By default 0.85.
+    # From 0, which gives every rate, to 1. By default 0.9.
     min_confidence: float | None
     # Of folders of frames. By default 30.
     frame_rate_hz: float | None

@@ -1,10 +1,11 @@
 """What a recording itself shows of a pulse and of breathing, whichever method is asked.
 
 A network draws a clean pulse on a photograph, and a rate head gives a rate for anything. So no
-method is judged by its own output. Its rates count as far as these plain readings bear them out.
+method is judged by its own output. Its rates count as far as two readings that need no
+training bear them out.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from vitalflow.experiment.configuration import load_recipes
 from vitalflow.experiment.recipes import Recipe
 from vitalflow.methods.loading import estimate_with
-from vitalflow.names import TASK_OF_OUTPUT, Output, Task
+from vitalflow.names import BAND_BPM, TASK_OF_OUTPUT, Output, Task
 from vitalflow.prepared import Prepared
 from vitalflow.signals.readout import average_rates, read_rates
 from vitalflow.signals.series import Prediction, Rates, Wave
@@ -20,7 +21,10 @@ from vitalflow.signals.windows import grid
 
 WINDOW_S = 10.0
 DEFAULT_METHOD = {"rgb": "pos", "nir": "green", "mmwave": "radar-phase"}
+SECOND_METHOD = "chorus"
 _BREATH_SPAN_S = 30.0
+_EDGE_SHARE = 0.05
+_recipes = cache(load_recipes)
 
 
 @dataclass(frozen=True)
@@ -32,33 +36,45 @@ class Evidence:
     waves: dict[Output, Wave]
     # The windows whose pulse is a flickering light.
     flicker: np.ndarray
+    # Chorus's heart rates, which see through more disturbance. NaN where they are flicker.
+    second: Rates
 
 
 def sensor_of(recording: Prepared) -> str:
     return "mmwave" if "cube" in recording else "nir" if recording.about["grey"] else "rgb"
 
 
-@cache
 def default_recipe(sensor: str) -> Recipe:
-    return load_recipes()[DEFAULT_METHOD[sensor]]["default"]
+    return _recipes()[DEFAULT_METHOD[sensor]]["default"]
+
+
+def second_opinion(recording: Prepared) -> Rates:
+    prediction = estimate_with(_recipes()[SECOND_METHOD]["default"], recording)
+    rates = on_windows(prediction, recording.duration_s)["hr"]
+    # Evidence that only rises towards an end of the band, as a still picture's can, is no rhythm.
+    low_bpm, high_bpm = BAND_BPM["hr"]
+    inside = (rates.bpm > low_bpm * (1 + _EDGE_SHARE)) & (rates.bpm < high_bpm * (1 - _EDGE_SHARE))
+    return replace(rates, bpm=np.where(inside, rates.bpm, np.nan))
 
 
 def gather(recording: Prepared) -> Evidence:
     sensor = sensor_of(recording)
     prediction = estimate_with(default_recipe(sensor), recording)
+    second = second_opinion(recording)
     if sensor == "mmwave":
         from vitalflow.estimation.echo import chest_waves
 
         rates = on_windows(prediction, recording.duration_s)
         no_flicker = np.zeros(len(rates["hr"].bpm), bool)
-        return Evidence(recording.about["cube"], rates, chest_waves(recording), no_flicker)
+        return Evidence(recording.about["cube"], rates, chest_waves(recording), no_flicker, second)
 
     from vitalflow.estimation.chest import chest_rise
     from vitalflow.estimation.flicker import flickers
 
     prediction["breath_wave"] = chest_rise(recording)
     rates = on_windows(prediction, recording.duration_s)
-    return Evidence(sensor, rates, waves_of(prediction), flickers(recording, rates["hr"]))
+    second = replace(second, bpm=np.where(flickers(recording, second), np.nan, second.bpm))
+    return Evidence(sensor, rates, waves_of(prediction), flickers(recording, rates["hr"]), second)
 
 
 def waves_of(prediction: Prediction) -> dict[Output, Wave]:

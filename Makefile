@@ -28,7 +28,8 @@ hiba-study: $(INSTALLED)
 	$(BIN)/snakemake hiba_study --cores $(CORES) --configfile config/hiba_study.yaml
 
 studies: $(INSTALLED)
-	$(BIN)/snakemake studies own_method --cores $(CORES) --configfile config/studies.yaml
+	$(BIN)/snakemake studies --cores $(CORES) --configfile config/studies.yaml
+	$(BIN)/snakemake own_method --cores $(CORES) --configfile config/studies.yaml config/own_method.yaml
 
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks $(if $(TOOLBOX),--toolbox "$(TOOLBOX)") \

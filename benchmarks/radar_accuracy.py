@@ -15,7 +15,7 @@ import numpy as np
 
 from benchmarks.measuring import Row
 from vitalflow.datasets.recording import RadarCapture
-from vitalflow.methods.classical.radar_phase import MIN_CONFIDENCE, estimate
+from vitalflow.methods.classical.radar_phase import estimate
 from vitalflow.names import TASK_OF_OUTPUT, Task
 from vitalflow.prepared import Prepared
 from vitalflow.radar.capture import find_parts
@@ -27,6 +27,8 @@ from vitalflow.simulation.presets import PRESETS
 from vitalflow.simulation.radar import write_capture
 from vitalflow.simulation.scene import Scene
 
+# Few simulated windows reach this with no heartbeat (HR) or no driver (both).
+MIN_CONFIDENCE: dict[Task, float] = {"hr": 0.3, "rr": 0.35}
 _DRIVERS, _CONTROLS = 54, 18
 _DURATION_S = 30.0
 _HR_BPM, _RR_BPM = (50, 130), (9, 24)

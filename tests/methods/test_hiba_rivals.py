@@ -15,13 +15,13 @@ from tests.methods.stmap_radar_helpers import (
     model_of,
     prepared,
 )
+from tests.signals.accuracy import MIN_CONFIDENCE
 from vitalflow.errors import UserError
 from vitalflow.methods.classical import samc
 from vitalflow.methods.contract import ClipShape, RateHead
 from vitalflow.methods.inputs.mstmap import MultiscaleInput
 from vitalflow.methods.stmap.doha import wave_from_moments
 from vitalflow.methods.stmap.dual_gan import RegionFusion
-from vitalflow.signals.readout import MIN_CONFIDENCE
 from vitalflow.training.loop import make_objective
 from vitalflow.training.objectives.cvd import CrossVerifiedLoss
 from vitalflow.training.objectives.doha import HarmonyLoss, harmonised

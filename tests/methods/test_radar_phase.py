@@ -7,11 +7,11 @@ import scipy.io
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.radar_accuracy import without_life
+from benchmarks.radar_accuracy import MIN_CONFIDENCE, without_life
 from tests.radar.targets import SMALL, echo, prepared, save, stream
 from vitalflow.datasets.recording import RadarCapture, RadarClip
 from vitalflow.methods.classical.radar_motion import doubled_steps
-from vitalflow.methods.classical.radar_phase import MIN_CONFIDENCE, estimate
+from vitalflow.methods.classical.radar_phase import estimate
 from vitalflow.prepared import Prepared, write_about
 from vitalflow.simulation.radar import physdrive_cube, write_capture
 

@@ -10,11 +10,13 @@ from vitalflow.methods.classical.pos import pos
 from vitalflow.names import TASK_OF_OUTPUT
 from vitalflow.signals.beats import analyse
 from vitalflow.signals.filters import band_pass
-from vitalflow.signals.readout import MIN_CONFIDENCE, read_rates
+from vitalflow.signals.readout import read_rates
 from vitalflow.signals.reference import reference_rates
 from vitalflow.signals.series import Wave
 from vitalflow.simulation.physiology import Physiology
 
+# Few windows of noise reach this, whatever its colour.
+MIN_CONFIDENCE = {"hr": 0.4, "rr": 0.53}
 PLAIN_NOISES = ["white", "pink", "walk"]
 BREATH_NOISES = [*PLAIN_NOISES, "spikes", "breathing band"]
 PULSE_NOISES = [*BREATH_NOISES, "pos", "chrom", "chrom of a walk", "key frames"]

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.signals import accuracy
-from tests.signals.accuracy import grid
+from tests.signals.accuracy import MIN_CONFIDENCE, grid
 from vitalflow.names import BAND_BPM
-from vitalflow.signals.readout import MIN_CONFIDENCE, average_rates, read_rates
+from vitalflow.signals.readout import average_rates, read_rates
 from vitalflow.signals.series import Rates, Wave
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")

@@ -1,11 +1,18 @@
 import numpy as np
 import pytest
 
-from tests.signals.accuracy import REAL_ECGS, grid, real_ecg, reference_bpm, thinned_errors
+from tests.signals.accuracy import (
+    MIN_CONFIDENCE,
+    REAL_ECGS,
+    grid,
+    real_ecg,
+    reference_bpm,
+    thinned_errors,
+)
 from vitalflow.datasets.recording import VideoFile
 from vitalflow.methods.classical import pos
 from vitalflow.prepared import Prepared
-from vitalflow.signals.readout import MIN_CONFIDENCE, read_rates
+from vitalflow.signals.readout import read_rates
 from vitalflow.signals.series import Wave
 
 

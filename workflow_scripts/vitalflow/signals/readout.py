@@ -9,9 +9,6 @@ from vitalflow.signals.periodicity import Rhythm, clarity, mean_rate_hz
 from vitalflow.signals.series import Rates, Wave
 from vitalflow.signals.spans import batches, ratio, sample_spans, span_sums, tile, without_holes
 
-# Few windows of noise reach this, whatever its colour.
-MIN_CONFIDENCE: dict[Task, float] = {"hr": 0.4, "rr": 0.53}
-
 RHYTHMS: dict[Task, Rhythm] = {
     "hr": Rhythm(BAND_BPM["hr"][0] / 60, BAND_BPM["hr"][1] / 60, steady_s=10.0, shortest_s=1.5),
     "rr": Rhythm(BAND_BPM["rr"][0] / 60, BAND_BPM["rr"][1] / 60, steady_s=30.0, shortest_s=5.0),

@@ -10,12 +10,8 @@ from functools import partial
 import numpy as np
 
 from vitalflow.methods.classical.radar_motion import Steps, circle_steps, doubled_steps, plain_steps
-from vitalflow.names import Task
 from vitalflow.prepared import Prepared
 from vitalflow.signals.series import Prediction, Rates
-
-# Few simulated windows reach this with no heartbeat (HR) or no driver (both); see docs/radar.md.
-MIN_CONFIDENCE: dict[Task, float] = {"hr": 0.3, "rr": 0.35}
 
 _HR_SPAN_S, _RR_SPAN_S, _SHORTEST_RR_SPAN_S = 10.0, 30.0, 15.0
 _LEAST_VALID_SHARE = 0.25

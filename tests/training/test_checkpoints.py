@@ -47,11 +47,14 @@ def test_a_newer_format_is_refused(tmp_path):
         load_checkpoint(path)
 
 
-def test_a_checkpoint_whose_sizes_do_not_fit_its_weights_is_refused_before_allocating(tmp_path):
+@pytest.mark.parametrize(
+    ("width", "cause"), [(1024, "does not fit physnet"), (400_000, "over the limit of 1,024")]
+)
+def test_a_checkpoint_that_claims_other_sizes_is_refused_before_allocating(tmp_path, width, cause):
     path = rewritten_checkpoint(
-        tmp_path / "a.safetensors", lambda s: s["recipe"]["model"].update(width=400_000)
+        tmp_path / "a.safetensors", lambda s: s["recipe"]["model"].update(width=width)
     )
-    with pytest.raises(BadData, match="does not fit physnet"):
+    with pytest.raises(UserError, match=cause):
         load_checkpoint(path)
 
 

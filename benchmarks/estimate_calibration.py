@@ -23,7 +23,7 @@ from vitalflow.names import TASKS, Task
 from vitalflow.prepared import Prepared
 from vitalflow.signals.series import Prediction, Rates
 
-_DEVELOPMENT_SEED, TEST_SEED = 100, 300
+_DEVELOPMENT_SEED, TEST_SEED = 100, 400
 _DRIVERS = dict(zip(KINDS, (36, 72, 24, 24, 6, 12, 18), strict=True))
 _TOLERANCE_BPM: dict[Task, float] = {"hr": 5.0, "rr": 2.0}
 _VARIABILITY_DRIVERS, _VARIABILITY_S = 18, 60.0

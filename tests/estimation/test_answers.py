@@ -103,6 +103,13 @@ def test_the_second_reading_answers_where_the_first_sees_nothing(tmp_path, secon
     assert read(infrared(tmp_path, 0 * sine(1), light=sine(90))).hr_bpm is None
 
 
+def test_a_still_picture_is_not_left_to_the_second_reading(tmp_path, second_bpm):
+    second_bpm += [88, 90, 91]
+    picture = np.tile(np.arange(128, dtype=np.uint8)[:, None], (900, 4, 1, 1))
+    assert read(infrared(tmp_path, 0 * sine(1), crops=picture)).hr_bpm is None
+    assert read(infrared(tmp_path, sine(73), crops=picture)).hr_bpm == pytest.approx(73, abs=0.2)
+
+
 def test_a_method_that_gives_nothing_gets_no_rate_from_the_evidence(tmp_path):
     found = read(infrared(tmp_path, sine(73)), {}, least=0)
     assert found.hr_bpm is None and "the method gives no HR" in found.reason

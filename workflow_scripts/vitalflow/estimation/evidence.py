@@ -36,7 +36,7 @@ class Evidence:
     waves: dict[Output, Wave]
     # The windows whose pulse is a flickering light.
     flicker: np.ndarray
-    # Chorus's heart rates, which see through more disturbance. NaN where they are flicker.
+    # Chorus's heart rates, which see through more disturbance. NaN for flicker or a still.
     second: Rates
 
 
@@ -70,11 +70,19 @@ def gather(recording: Prepared) -> Evidence:
 
     from vitalflow.estimation.chest import chest_rise
     from vitalflow.estimation.flicker import flickers
+    from vitalflow.estimation.stillness import is_still
 
     prediction["breath_wave"] = chest_rise(recording)
     rates = on_windows(prediction, recording.duration_s)
-    second = replace(second, bpm=np.where(flickers(recording, second), np.nan, second.bpm))
+    # Chorus and the chest's motion find the faintest rhythm. The first reading needs a clear one.
+    still = is_still(recording, second)
+    second = _without(second, still | flickers(recording, second))
+    rates["rr"] = _without(rates["rr"], still)
     return Evidence(sensor, rates, waves_of(prediction), flickers(recording, rates["hr"]), second)
+
+
+def _without(rates: Rates, windows: np.ndarray) -> Rates:
+    return replace(rates, bpm=np.where(windows, np.nan, rates.bpm))
 
 
 def waves_of(prediction: Prediction) -> dict[Output, Wave]:

@@ -1,6 +1,7 @@
 """A recording's stored face crops, at the size that a network wants."""
 
 import math
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -17,11 +18,13 @@ _BLOCK_FRAMES = 32
 _CACHED_FRAMES = 4
 
 
-def _area_weights(stored_px: int, size_px: int, crop_share: float) -> Tensor:
+@cache
+def _area_weights(stored_px: int, size_px: int, crop_share: float, device: torch.device) -> Tensor:
+    """Kept, since copying to a GPU waits for all its work."""
     half_px = stored_px * crop_share / 2
     edges = stored_px / 2 + torch.linspace(-half_px, half_px, size_px + 1)
     weights = (edges[:, None] - torch.arange(stored_px)).clamp(0, 1).diff(dim=0)
-    return weights / weights.sum(1, keepdim=True)
+    return (weights / weights.sum(1, keepdim=True)).to(device)
 
 
 def resize_by_area(frames: Tensor, size_px: int, crop_share: float = 1.0) -> Tensor:
@@ -31,7 +34,7 @@ def resize_by_area(frames: Tensor, size_px: int, crop_share: float = 1.0) -> Ten
         return frames.float()
     # Over a whole frame the weights repeat: from 128 pixels to 72, each 16 become 9.
     repeats = math.gcd(stored_px, size_px) if crop_share == 1 else 1
-    down = _area_weights(stored_px // repeats, size_px // repeats, crop_share).to(frames.device)
+    down = _area_weights(stored_px // repeats, size_px // repeats, crop_share, frames.device)
     across = torch.kron(down, torch.eye(channels, device=frames.device)).T.contiguous()
     stored = frames.reshape(-1, stored_px, stored_px * channels)
     resized = down.new_empty(len(stored), size_px, size_px, channels)

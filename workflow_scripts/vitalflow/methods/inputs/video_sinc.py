@@ -17,7 +17,7 @@ def _interpolation(positions: Tensor, length: int) -> Tensor:
 
 
 def _reverse_half(positions: Tensor, last: Tensor | int) -> Tensor:
-    reverse = torch.rand(len(positions), 1).to(positions.device) < 0.5
+    reverse = torch.rand(len(positions), 1, device=positions.device) < 0.5
     return torch.where(reverse, last - positions, positions)
 
 
@@ -86,11 +86,11 @@ class SincClips(VideoClips):
     def _zoom(self, clips: Tensor) -> Tensor:
         """Enlarge a square on the diagonal, of the frame or of its mirror image."""
         size = self.shape.size
-        shares = torch.empty(len(clips), 1).uniform_(self.least_zoom_share, 1)
+        shares = clips.new_empty(len(clips), 1).uniform_(self.least_zoom_share, 1)
         sides = (size * shares).round().clamp(min=1)
         corners = (torch.rand_like(sides) * (size - sides + 1)).floor()
-        within = ((torch.arange(size) + 0.5) * sides / size - 0.5).clamp(min=0).minimum(sides - 1)
-        positions = (corners + within).to(clips.device)
+        centres = torch.arange(size, device=clips.device) + 0.5
+        positions = corners + (centres * sides / size - 0.5).clamp(min=0).minimum(sides - 1)
         rows = _interpolation(positions, size)
         columns = _interpolation(_reverse_half(positions, size - 1), size)
         zoomed = torch.einsum("btyxc,bYy->btYxc", clips, rows)

@@ -34,8 +34,9 @@ class ContrastLoss(Objective):
         """(clips, windows, frames): halves of each wave, at random places."""
         frames = waves.shape[-1]
         length = frames // 2
-        starts = torch.randint(frames - length + 1, (*waves.shape[:2], _WINDOWS_PER_WAVE))
-        indices = (starts[..., None] + torch.arange(length)).flatten(2).to(waves.device)
+        shape = (*waves.shape[:2], _WINDOWS_PER_WAVE, 1)
+        starts = torch.randint(frames - length + 1, shape, device=waves.device)
+        indices = (starts + torch.arange(length, device=waves.device)).flatten(2)
         return waves.gather(2, indices).reshape(len(waves), -1, length)
 
     def _spectra(self, windows: Tensor) -> Tensor:

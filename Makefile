@@ -1,4 +1,4 @@
-PYTHON ?= $(firstword $(foreach v,3.11 3.12 3,$(shell python$(v) -c 'import sys; (3, 11) <= sys.version_info < (3, 13) and print(sys.executable)' 2>/dev/null)))
+PYTHON ?= python$(shell cat .python-version)
 CORES ?= all
 BIN := .venv/bin
 INSTALLED := .venv/.installed
@@ -47,9 +47,10 @@ docs: $(INSTALLED)
 install: $(INSTALLED)
 
 $(INSTALLED): envs/requirements.txt envs/trackers.txt pyproject.toml
-	@test -n "$(PYTHON)" || { echo "vitalflow needs Python 3.11 or 3.12: make PYTHON=/path/to/python3.12"; exit 1; }
+	@command -v "$(PYTHON)" >/dev/null || { echo "vitalflow needs $(PYTHON): make PYTHON=/path/to/it"; exit 1; }
 	test -x $(BIN)/python || "$(PYTHON)" -m venv .venv
 	$(BIN)/python -m pip install --quiet --requirement envs/requirements.txt
 	$(BIN)/python -m pip install --quiet --no-deps --requirement envs/trackers.txt
 	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
+	$(BIN)/python -m vitalflow.video.mesh_weights
 	touch $@

@@ -25,8 +25,8 @@ def encode_clip(path: Path, width: int, height: int) -> Path:
     times_s = np.arange(CLIP_S * RATE_HZ) / RATE_HZ
     with av.open(str(path), "w") as container:
         stream = container.add_stream("libx264", RATE_HZ, {"preset": "superfast"})
-        stream.width, stream.height = width, height
-        stream.bit_rate = round(_BITS_PER_PIXEL * width * height * RATE_HZ)
+        stream.cctx.width, stream.cctx.height = width, height
+        stream.cctx.bit_rate = round(_BITS_PER_PIXEL * width * height * RATE_HZ)
         for pixels in film(hard_scene(100), "rgb", times_s, width, height):
             container.mux(stream.encode(av.VideoFrame.from_ndarray(pixels)))
         container.mux(stream.encode())

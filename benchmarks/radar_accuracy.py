@@ -80,7 +80,7 @@ def _measure_preset(preset: str) -> list[Row]:
         truth = {"hr": scene.physiology.mean_hr_bpm, "rr": scene.physiology.mean_rr_bpm}
         middle = {"hr": np.mean(_HR_BPM), "rr": np.mean(_RR_BPM)}
         for cube, variant, task, rates in _readings(scene):
-            true_bpm = np.array(list(map(truth[task], rates.start_s, rates.end_s)))
+            true_bpm = np.array(list(map(truth[task], rates.start_s, rates.end_s, strict=True)))
             errors, name = np.abs(rates.bpm - true_bpm), task.upper()
             values[cube, f"{name} MAE, {variant}"].extend(errors)
             if variant == "default":

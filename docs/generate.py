@@ -11,7 +11,6 @@ from pydantic_core import to_jsonable_python
 from vitalflow.commands.methods import parameter_count
 from vitalflow.experiment.configuration import load_recipes
 from vitalflow.experiment.experiment import Experiment
-from vitalflow.experiment.inputs import WAIT_FOR_EXCLUSION_CHECKS
 from vitalflow.experiment.own_settings import OwnPredictions
 from vitalflow.experiment.plan import Plan
 from vitalflow.experiment.recipes import Prediction, Recipe, Training
@@ -94,8 +93,9 @@ def rule_graph() -> list[str]:
     while pending:
         seen |= pending
         for job in pending:
-            checks = plan.exclusion_checks(job) if job.step in WAIT_FOR_EXCLUSION_CHECKS else []
-            graph.add_edges_from((up.step, job.step) for up in [*job.upstream, *checks])
+            graph.add_edges_from(
+                (up.step, job.step) for up in [*job.upstream, *plan.waits_for(job)]
+            )
         pending = set(plan.jobs.values()) - seen
     graph.remove_edges_from(list(nx.selfloop_edges(graph)))
     arrows = [f"    {a} --> {b}" for a, b in sorted(nx.transitive_reduction(graph).edges)]

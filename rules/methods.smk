@@ -17,6 +17,24 @@ rule download:
         steps.shell
 
 
+rule download_tracker:
+    input:
+        steps.inputs("download_tracker"),
+    output:
+        steps.output("download_tracker"),
+    log:
+        steps.log("download_tracker"),
+    localrule: True
+    conda:
+        steps.conda
+    resources:
+        **steps.resources("download_tracker"),
+    params:
+        **steps.params("download_tracker"),
+    shell:
+        steps.shell
+
+
 rule import_weights:
     input:
         steps.inputs("import_weights"),

@@ -29,7 +29,7 @@ def test_planning_imports_no_heavy_library(tmp_path):
     script = (
         "import sys; from vitalflow.experiment.workflow import Experiment, Plan;"
         "Plan(Experiment.from_config({})).report().fingerprint;"
-        "print(*{'torch', 'pandas', 'scipy', 'cv2', 'mediapipe', 'neurokit2'} & sys.modules.keys())"
+        "print(*{'torch', 'pandas', 'scipy', 'cv2', 'av', 'neurokit2'} & sys.modules.keys())"
     )
     result = subprocess.run(
         [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, check=True

@@ -72,7 +72,7 @@ def video(path, frames, rate_hz=30, ticks=None):
     rate = Fraction(rate_hz).limit_denominator(1000)
     with av.open(str(put(path)), "w") as container:
         stream = container.add_stream(codec, rate)
-        stream.width, stream.height, stream.pix_fmt = 16, 16, pixels
+        stream.cctx.width, stream.cctx.height, stream.cctx.pix_fmt = 16, 16, pixels
         frame = av.VideoFrame.from_ndarray(np.zeros((16, 16, 3), np.uint8)).reformat(format=pixels)
         for tick in range(frames) if ticks is None else ticks:
             frame.pts, frame.time_base = int(tick), 1 / rate

@@ -166,7 +166,9 @@ def test_alignment_survives_drift_hum_and_an_inverted_lead(tmp_path):
     times_s = clock(36, 500) - 3
     rows = [row.split(",")[0] for row in trees.recorder_rows(times_s)]
     raw = 900 - ecg(times_s) + np.sin(times_s) + 0.3 * np.sin(100 * np.pi * times_s)
-    body = map("{},{:.4f},{:.4f}".format, rows, raw, 40 + breath(times_s) + times_s / 20)
+    body = map(
+        "{},{:.4f},{:.4f}".format, rows, raw, 40 + breath(times_s) + times_s / 20, strict=True
+    )
     put(folder / CSV, "\n".join(["StorageTime,ECG,RESP", *body]))
     assert only_signals(tmp_path)["ecg"].start_s == pytest.approx(-3, abs=0.005)
 
@@ -175,7 +177,13 @@ def test_another_recordings_csv_is_not_used(tmp_path):
     folder = trees.segment(tmp_path / "AFH1/AS", 30)
     times_s = clock(30, 200)
     rows = [row.split(",")[0] for row in trees.recorder_rows(times_s)]
-    body = map("{},{:.4f},{:.4f}".format, rows, ecg(1.2 * times_s + 50), breath(1.3 * times_s + 50))
+    body = map(
+        "{},{:.4f},{:.4f}".format,
+        rows,
+        ecg(1.2 * times_s + 50),
+        breath(1.3 * times_s + 50),
+        strict=True,
+    )
     put(folder / CSV, "\n".join(["StorageTime,ECG,RESP", *body]))
     problems = []
     assert only_signals(tmp_path, problems)["ecg"].rate_hz == pytest.approx(30)

@@ -30,9 +30,9 @@ def test_a_wheel_and_then_a_git_url(tmp_path):
     (torch,) = (pin for pin in pins("requirements.txt") if pin.startswith("torch=="))
     names = {"CHECKOUT": str(CHECKOUT), "TORCH": torch}
     shell('pip wheel --no-deps -w .. "$CHECKOUT"; pip install ../*.whl "$TORCH"', work, **names)
-    shell(code_block("docs/install.md", "opencv-python-headless"), work)
     assert "will write about" in shell("vitalflow run --dry-run", work)
-    assert "SIMULATED DATA" in shell(code_block("docs/install.md", "vitalflow init"), work)
+    first = shell(code_block("docs/install.md", "vitalflow init"), work, VITALFLOW_CACHE="cache")
+    assert "Fetching Face Mesh's weights" in first and "SIMULATED DATA" in first
     assert read_table(work, "first", "table2").query("method == 'pos'")["value"].notna().all()
 
     shell('pip uninstall -y vitalflow; pip install --no-deps "git+file://$CHECKOUT"', work, **names)
@@ -50,7 +50,7 @@ def pins(name):
 def test_the_conda_environment_has_the_pinned_versions():
     assert set(pins("environment.yaml")) <= set(pins("requirements.txt"))
     (command,) = pins("environment.post-deploy.sh")
-    assert command.split()[-2:] == pins("trackers.txt")
+    assert command.split()[-1:] == pins("trackers.txt")
 
 
 @pytest.mark.slow

@@ -51,7 +51,7 @@ def simulated(signal, rate_hz, noise_sd, people):
         body = Physiology.draw(rng, 60, *((70, bpm) if breathing else (bpm, rng.uniform(10, 24))))
         samples = getattr(body, signal)(times_s) + rng.normal(0, noise_sd, len(times_s))
         truth = body.mean_rr_bpm if breathing else body.mean_hr_bpm
-        yield Wave(samples, rate_hz), start_s, end_s, list(map(truth, start_s, end_s))
+        yield Wave(samples, rate_hz), start_s, end_s, list(map(truth, start_s, end_s, strict=True))
 
 
 def simulated_errors(read, signal, rate_hz, noise_sd, people=20):

@@ -64,7 +64,7 @@ def test_a_state_dict_saved_from_data_parallel_loads_strictly(tmp_path):
         {f"module.{key}": value for key, value in theirs.state_dict().items()}, tmp_path / "a.pth"
     )
     load_foreign_weights(ours, tmp_path / "a.pth", "physnet")
-    assert all(map(torch.equal, ours.parameters(), theirs.parameters()))
+    assert all(map(torch.equal, ours.parameters(), theirs.parameters(), strict=True))
     with pytest.raises(BadData, match="does not fit factorizephys"):
         load_foreign_weights(build("factorizephys").network, tmp_path / "a.pth", "factorizephys")
 

@@ -62,8 +62,8 @@ def welch_bpm(wave):
 @given(SEEDS)
 def test_negative_pearson_over_time_and_across_the_batch(seed):
     predicted, label = pulses(seed), pulses(seed + 1)
-    over_time = np.mean(list(map(one_less_r, predicted, label)))
-    across = np.mean(list(map(one_less_r, predicted.T, label.T)))
+    over_time = np.mean(list(map(one_less_r, predicted, label, strict=True)))
+    across = np.mean(list(map(one_less_r, predicted.T, label.T, strict=True)))
     assert loss(NegativePearson(RATE_HZ), predicted, label) == pytest.approx(over_time, abs=1e-5)
     found = loss(NegativePearsonAcrossBatch(RATE_HZ), predicted, label)
     assert found == pytest.approx(across, abs=1e-5)

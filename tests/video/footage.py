@@ -43,10 +43,13 @@ def prepare_frames(frames, folder, times_s=None, **settings):
 
 def encode(path, frames, codec="libx264", pixels="yuv420p", rate=30, muxing=None, adjust=None):
     with av.open(str(path), "w", options=muxing) as container:
-        options = {"x265-params": "log-level=none", "deadline": "realtime", "cpu-used": "8"}
-        stream = container.add_stream(codec, rate, options)
-        stream.height, stream.width = frames[0].shape[:2]
-        stream.pix_fmt, stream.bit_rate = pixels, 2_000_000
+        options = {
+            "libx265": {"x265-params": "log-level=none"},
+            "libvpx-vp9": {"deadline": "realtime", "cpu-used": "8"},
+        }
+        stream = container.add_stream(codec, rate, options.get(codec))
+        stream.cctx.height, stream.cctx.width = frames[0].shape[:2]
+        stream.cctx.pix_fmt, stream.cctx.bit_rate = pixels, 2_000_000
         if adjust:
             adjust(stream)
         for frame in frames:

@@ -70,6 +70,16 @@ def test_a_damaged_file_gives_frames_in_order_or_a_clear_error(tmp_path_factory,
         assert times_s == sorted(times_s)
 
 
+def test_a_tag_that_is_not_utf8(tmp_path):
+    def name(stream):
+        stream.metadata["handler_name"] = stream.container.metadata["title"] = "Kamera-XX"
+
+    path = encode(tmp_path / "a.mp4", driver()[:10], adjust=name)
+    assert path.read_bytes().count(b"Kamera-XX") == 2
+    path.write_bytes(path.read_bytes().replace(b"Kamera-XX", "Kamera-üß".encode("latin-1")))
+    assert len(list(open_footage(VideoFile(path), VideoSettings()).frames)) == 10
+
+
 def test_odd_sizes(tmp_path, lossless):
     path = encode(tmp_path / "a.mkv", FRAMES[:, :119, :157], "ffv1")
     assert_alike(prepare(path, tmp_path), lossless)
@@ -92,8 +102,8 @@ def test_rotation_tags(tmp_path, lossless, decoder, turns):
 @pytest.mark.parametrize("colour_range", [1, 2])
 def test_colours_match_ffmpeg(tmp_path, colour_space, colour_range):
     def tag(stream):
-        stream.codec_context.colorspace = colour_space
-        stream.codec_context.color_range = colour_range
+        stream.cctx.colorspace = colour_space
+        stream.cctx.color_range = colour_range
 
     path = encode(tmp_path / "a.mp4", FRAMES, pixels="yuv444p", adjust=tag)
     with av.open(str(path)) as container:

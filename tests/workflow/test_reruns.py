@@ -107,3 +107,13 @@ def test_a_shipped_profile_is_found_by_name_and_limits_the_gpus(tmp_path, profil
     split = "results/demo/splits/physdrive/split0.json"
     assert "gpu=" in vitalflow("run", split, "--profile", profile, cwd=tmp_path).stderr
     assert (tmp_path / split).exists()
+
+
+@pytest.mark.parametrize(
+    ("tracker", "is_fetched"), [("face-mesh", True), ("face-alignment", False)]
+)
+def test_a_local_job_fetches_face_mesh_before_video_is_prepared(tmp_path, tracker, is_fetched):
+    video = "results/demo/prepared/physdrive/rgb.json"
+    said = workflow(tmp_path, video, "--dry-run", video={"tracker": tracker}).stdout
+    assert "prepare_video" in said
+    assert ("download_tracker" in said) == is_fetched

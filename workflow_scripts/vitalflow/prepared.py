@@ -42,7 +42,7 @@ class Prepared:
     """
 
     def __init__(
-        self, folder: Path, derived: Sequence[Path] = (), paired: "Prepared | None" = None
+        self, folder: Path, derived: Sequence[Path] = (), paired: Prepared | None = None
     ) -> None:
         self.folder = folder
         self.paired = paired

@@ -65,7 +65,7 @@ def check_version(path: Path, metadata: dict[str, Any]) -> None:
         raise UserError(f"{path} was written by a newer vitalflow; upgrade to read it")
 
 
-def write_parquet(path: Path, table: "pa.Table", **metadata: Any) -> None:
+def write_parquet(path: Path, table: pa.Table, **metadata: Any) -> None:
     import pyarrow.parquet as pq
 
     stamp = json.dumps({"format_version": FORMAT_VERSION, **metadata})
@@ -73,7 +73,7 @@ def write_parquet(path: Path, table: "pa.Table", **metadata: Any) -> None:
         pq.write_table(table.replace_schema_metadata({_METADATA_KEY: stamp}), partial)
 
 
-def read_parquet(path: Path) -> tuple["pa.Table", dict[str, Any]]:
+def read_parquet(path: Path) -> tuple[pa.Table, dict[str, Any]]:
     """The table and the metadata that `write_parquet` was given."""
     import pyarrow.parquet as pq
 

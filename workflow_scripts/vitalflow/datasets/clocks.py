@@ -101,7 +101,7 @@ def image_files(folder: Path) -> list[Path]:
 
 
 @contextmanager
-def open_video(path: Path) -> Iterator[tuple["InputContainer", "VideoStream"]]:
+def open_video(path: Path) -> Iterator[tuple[InputContainer, VideoStream]]:
     """A local file and its video stream. FFmpeg's errors in the block become `BadData`."""
     import av
 
@@ -109,15 +109,13 @@ def open_video(path: Path) -> Iterator[tuple["InputContainer", "VideoStream"]]:
     # Given a path, FFmpeg would report a failed read and a damaged file with the same codes.
     with opened(path) as file:
         try:
-            with av.open(
-                _Seekable(file), "r", options=options, metadata_errors="ignore"
-            ) as container:
+            with av.open(_Seekable(file), "r", options=options) as container:
                 stream = container.streams.best("video")
-                if not isinstance(stream, av.VideoStream) or stream.codec_context is None:
+                if not isinstance(stream, av.VideoStream) or stream.cctx is None:
                     raise BadData(f"{path} holds no video that can be decoded")
-                check_frame_size(path, stream.width, stream.height)
+                check_frame_size(path, stream.cctx.width, stream.cctx.height)
                 # A later frame may claim another size. Decoders pad the width a little.
-                stream.codec_context.options = {"max_pixels": str((MAX_SIDE_PX + 128) ** 2)}
+                stream.cctx.options = {"max_pixels": str((MAX_SIDE_PX + 128) ** 2)}
                 yield container, stream
         except av.FFmpegError as error:
             require_spare_memory()
@@ -152,7 +150,7 @@ def container_stamps(path: Path) -> tuple[np.ndarray, np.ndarray]:
             stamp = packet.dts if packet.pts is None else packet.pts
             if stamp is not None and packet.time_base:
                 end_s = max(end_s, (stamp + (packet.duration or 0)) * float(packet.time_base))
-            if packet.stream.index != stream.index or not packet.size:
+            if packet.stream_index != stream.index or not packet.size:
                 continue
             packets += 1
             refuse_over(MAX_VIDEO_FRAMES, packets, "frames or more", path)

@@ -58,7 +58,7 @@ def blaming(complaint: str) -> Iterator[None]:
     """For a parser's calls alone, on a file from `opened`. Damage makes them raise anything."""
     try:
         yield
-    except (UserError, ImportError, MemoryError):
+    except UserError, ImportError, MemoryError:
         raise
     except Exception as error:
         require_spare_memory()

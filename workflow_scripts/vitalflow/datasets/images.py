@@ -51,7 +51,7 @@ def read_stmap(source: StmapImage) -> np.ndarray:
 
 
 @contextmanager
-def _open_stmap(source: StmapImage) -> Iterator["Image"]:
+def _open_stmap(source: StmapImage) -> Iterator[Image]:
     with _open_image(source.path, ["PNG"]) as image:
         refuse_over(MAX_STMAP_ROWS, image.height, "rows", source.path)
         check_duration(source.path, image.width / source.rate_hz, MAX_VIDEO_S)
@@ -61,7 +61,7 @@ def _open_stmap(source: StmapImage) -> Iterator["Image"]:
 
 
 @contextmanager
-def _open_image(path: Path, formats: list[str]) -> Iterator["Image"]:
+def _open_image(path: Path, formats: list[str]) -> Iterator[Image]:
     from PIL import Image
 
     with opened(path) as file:

@@ -38,7 +38,7 @@ class Columns:
     # Each row's number, as a spreadsheet shows it.
     rows: np.ndarray
 
-    def taken(self, chosen: np.ndarray | slice) -> "Columns":
+    def taken(self, chosen: np.ndarray | slice) -> Columns:
         return Columns({name: own[chosen] for name, own in self.cells.items()}, self.rows[chosen])
 
     def fault(self, name: str, index: int | np.integer, problem: str) -> BadData:

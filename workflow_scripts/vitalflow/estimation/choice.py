@@ -81,7 +81,7 @@ def _only_for(modality: str) -> dict[str, Any]:
     return {"modalities": [modality], "declines": {}}
 
 
-def _placed(model: "Model") -> Callable[[Prepared], Prediction]:
+def _placed(model: Model) -> Callable[[Prepared], Prediction]:
     from vitalflow.training.hardware import Hardware
     from vitalflow.training.inference import predict
     from vitalflow.training.settings import ComputeSettings

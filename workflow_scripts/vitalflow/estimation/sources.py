@@ -61,7 +61,7 @@ def _search(root: Path) -> Iterator[Path]:
 def _first_part(path: Path) -> Path:
     try:
         return find_parts(path)[0] if path.suffix.lower() == ".bin" else path
-    except (UserError, OSError):
+    except UserError, OSError:
         return path
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import yaml
 from pydantic import BaseModel, ValidationError
@@ -16,7 +16,6 @@ from vitalflow.experiment.settings import Settings
 from vitalflow.experiment.tables import Table
 from vitalflow.options import Name, unknown_name
 
-Model = TypeVar("Model", bound=BaseModel)
 Recipes = dict[str, dict[str, Recipe]]
 
 
@@ -49,7 +48,7 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
     return result
 
 
-def validated(model: type[Model], values: Any, where: str = "") -> Model:
+def validated[Model: BaseModel](model: type[Model], values: Any, where: str = "") -> Model:
     try:
         return model.model_validate(values)
     except ValidationError as error:
@@ -175,6 +174,6 @@ def _typed_like(old: Any, new: Any, where: str) -> Any:
             return {"true": True, "false": False}[new.lower()]
         if isinstance(old, int | float):
             return int(new) if new.isdigit() and isinstance(old, int) else float(new)
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         raise UserError(f"{where}: expected a value like {old}, got '{new}'") from None
     return int(new) if old is None and new.isdigit() else new

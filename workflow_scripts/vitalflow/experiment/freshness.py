@@ -31,7 +31,7 @@ def _stated_by_checkpoint(job: Job) -> str | None:
     try:
         with safe_open(job.output, "numpy") as file:
             return str(json.loads((file.metadata() or {})["vitalflow"])["fingerprint"])
-    except (SafetensorError, KeyError):
+    except SafetensorError, KeyError:
         return None
 
 

@@ -13,9 +13,6 @@ from vitalflow.experiment.jobs import Job
 from vitalflow.experiment.plan import Plan
 from vitalflow.storage import write_text
 
-# Every result passes through one of these.
-WAIT_FOR_EXCLUSION_CHECKS = ("train", "windows")
-
 
 class Inputs:
     def __init__(self, plan: Plan, workflow: Any) -> None:
@@ -28,9 +25,7 @@ class Inputs:
         if self._goes_by_fingerprints and self._freshness.is_settled(job):
             return []
         files = self.bundles.inputs(job.upstream)
-        if job.step in WAIT_FOR_EXCLUSION_CHECKS:
-            checks = self._plan.exclusion_checks(job)
-            files += [ancient(self._paths.name(check.output)) for check in checks]
+        files += [ancient(self._paths.name(first.output)) for first in self._plan.waits_for(job)]
         if self._runs_jobs:
             is_stale = self._freshness.is_stale(job)
             files.append(self._newer_file if is_stale else ancient(self._newer_file))

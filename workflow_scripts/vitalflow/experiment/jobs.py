@@ -4,22 +4,19 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate
 
 from vitalflow.experiment.fingerprints import code_digest, digest
 
 if TYPE_CHECKING:
     from vitalflow.experiment.run_plan import RunPlan
 
-Wildcards = ParamSpec("Wildcards")
-AnyPlan = TypeVar("AnyPlan", bound="RunPlan")
-
 
 @dataclass(frozen=True)
 class Needs:
     """All that can change a job's result, apart from its own step's code."""
 
-    upstream: Iterable["Job"] = ()
+    upstream: Iterable[Job] = ()
     settings: Any = None
     # Dotted paths that the step imports by name.
     code: tuple[str, ...] = ()
@@ -39,7 +36,7 @@ class Job:
         return self.find_needs()
 
     @cached_property
-    def upstream(self) -> list["Job"]:
+    def upstream(self) -> list[Job]:
         return list(dict.fromkeys(self.needs.upstream))
 
     @cached_property
@@ -49,7 +46,7 @@ class Job:
         return digest(self.step, self.wildcards, code, self.needs.settings, upstream)
 
 
-def rule(
+def rule[AnyPlan: RunPlan, **Wildcards](
     needs_of: Callable[Concatenate[AnyPlan, Wildcards], Needs],
 ) -> Callable[Concatenate[AnyPlan, Wildcards], Job]:
     """Turns a method that states a rule's needs into one that gives its job."""

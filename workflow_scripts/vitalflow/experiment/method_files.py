@@ -98,7 +98,7 @@ def parsed(path: Path) -> ast.Module:
 def _literal(node: ast.expr, path: Path) -> dict[str, Any]:
     try:
         return dict(ast.literal_eval(node))
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise UserError(
             f"{path}, line {node.lineno}: RECIPE must be a dict of plain values, with no names "
             "or arithmetic, because planning reads it without running the file"

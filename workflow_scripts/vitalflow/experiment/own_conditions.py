@@ -1,7 +1,7 @@
 """Fits the conditions that the settings name to a manifest's columns, however they are spelt."""
 
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -12,7 +12,6 @@ from vitalflow.experiment.settings import Settings
 from vitalflow.names import MANIFEST
 from vitalflow.options import unknown_name
 
-Model = TypeVar("Model", bound=BaseModel)
 # Scores can be grouped by these too.
 _NOT_CONDITIONS = ("frequency", "subject", "recording", "reference_source")
 
@@ -69,7 +68,9 @@ def with_sheet_spellings(settings: Settings, inventory: Inventory) -> Settings:
     return settings.model_copy(update={"tables": tables, "training_sets": sets})
 
 
-def _spelt(where: str, model: Model, levels: dict[str, set[str]], strict: bool) -> Model:
+def _spelt[Model: BaseModel](
+    where: str, model: Model, levels: dict[str, set[str]], strict: bool
+) -> Model:
     changes: dict[str, Any] = {}
     for key in ("where", "without"):
         for typed, chosen in getattr(model, key, {}).items():

@@ -17,6 +17,7 @@ _PATTERNS = {
     "split": "splits/{dataset}/{division}{seed}.json",
     "bundle": ".bundles/{bundle}",
     "download": "weights/imagenet/resnet18.safetensors",
+    "download_tracker": "weights/face_mesh/files.json",
     "import_weights": "weights/{weights}.safetensors",
     "train": f"models/{_RUN}/seed{{seed}}.safetensors",
     "predict": f"predictions/{_RUN}/seed{{seed}}/{{test_set}}.parquet",

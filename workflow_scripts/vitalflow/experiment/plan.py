@@ -13,6 +13,9 @@ from vitalflow.experiment.tables import STUDIES, Row
 from vitalflow.experiment.training_sets import DEFAULT_DETECTOR
 from vitalflow.names import file_name
 
+# Every result passes through one of these.
+_WAIT_FOR_EXCLUSION_CHECKS = ("train", "windows")
+
 
 class Plan(FusionPlan):
     @rule
@@ -20,8 +23,15 @@ class Plan(FusionPlan):
         sensed = self.sensed(dataset, modality, self.subjects(dataset, modality))
         return Needs(sensed, self.settings.max_excluded_share)
 
-    def exclusion_checks(self, job: Job) -> list[Job]:
-        """Those of the sensors that the job reads. They come first but cannot change its result."""
+    def waits_for(self, job: Job) -> list[Job]:
+        """Jobs that come first but cannot change this one's result."""
+        if job.step == "prepare_video":
+            has_video = not self.experiment.inventories[job.wildcards["dataset"]].only_maps
+            needs_mesh = has_video and self.settings.video.tracker == "face-mesh"
+            return [self.download_tracker()] if needs_mesh else []
+        return self._exclusion_checks(job) if job.step in _WAIT_FOR_EXCLUSION_CHECKS else []
+
+    def _exclusion_checks(self, job: Job) -> list[Job]:
         read = dict.fromkeys(
             (up.wildcards["dataset"], up.wildcards.get("camera", "mmwave"))
             for up in job.upstream

@@ -60,6 +60,10 @@ class RunPlan(Cohorts):
         return Needs(settings=own and self.experiment.file_digests[own])
 
     @rule
+    def download_tracker(self) -> Needs:
+        return Needs()
+
+    @rule
     def import_weights(self, weights: str) -> Needs:
         entry = self.settings.weights[weights]
         recipe = self.experiment.recipe(entry.method, entry.variant)

@@ -137,7 +137,7 @@ class Objective(nn.Module, ABC):
         A missing label is NaN throughout. `progress` runs from 0 to 1 over the training.
         """
 
-    def backward(self, model: "Runs", batch: Batch, progress: float) -> Tensor:
+    def backward(self, model: Runs, batch: Batch, progress: float) -> Tensor:
         """Leave one step's gradients on the weights, and return the loss."""
         loss = self(model(batch), batch, progress)
         loss.backward()

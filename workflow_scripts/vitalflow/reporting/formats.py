@@ -88,7 +88,7 @@ def latex(sheet: Sheet) -> str:
     return "\n".join([*lines, ""])
 
 
-def write_csv(path: Path, frame: "pd.DataFrame") -> None:
+def write_csv(path: Path, frame: pd.DataFrame) -> None:
     def inert(cell: Any) -> Any:
         # A spreadsheet would run such text as a formula.
         return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell

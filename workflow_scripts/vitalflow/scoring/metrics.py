@@ -83,7 +83,8 @@ def _are_small_blocks(seed: np.ndarray, subject: np.ndarray) -> bool:
     """
     pairs = np.unique(seed * (subject.max() + 1) + subject)
     sizes = np.bincount(pairs // (subject.max() + 1))
-    return len(sizes) >= _FEWEST_SUBJECTS and len(pairs) == subject.max() + 1 and sizes.min() <= 3
+    each_once = len(pairs) == subject.max() + 1
+    return bool(len(sizes) >= _FEWEST_SUBJECTS and each_once and sizes.min() <= 3)
 
 
 def estimate(metric: Metric, scores: pd.DataFrame) -> Estimate:

@@ -27,15 +27,15 @@ def write_video(path: Path, frames: Iterable[np.ndarray], times_s: np.ndarray, c
         # Like a camera's own encoder, this one looks at no later frame.
         options = {"crf": f"{crf:g}", "preset": "ultrafast"}
         stream = container.add_stream("libx264", rate_hz, options)
-        stream.width, stream.height = width, height
+        stream.cctx.width, stream.cctx.height = width, height
         # Colour at half resolution needs even sides.
-        stream.pix_fmt = "yuv444p" if width % 2 or height % 2 else "yuv420p"
-        stream.time_base = stream.codec_context.time_base = _TICK_S
-        stream.codec_context.thread_count = 1
+        stream.cctx.pix_fmt = "yuv444p" if width % 2 or height % 2 else "yuv420p"
+        stream.time_base = stream.cctx.time_base = _TICK_S
+        stream.cctx.thread_count = 1
         converter = VideoReformatter()
         for pixels, time_s in zip(chain([first], frames), times_s - times_s[0], strict=True):
             frame = av.VideoFrame.from_ndarray(pixels, "gray" if pixels.ndim == 2 else "rgb24")
-            frame = converter.reformat(frame, format=stream.pix_fmt, dst_color_range="MPEG")
+            frame = converter.reformat(frame, format=stream.cctx.pix_fmt, dst_color_range="MPEG")
             frame.pts, frame.time_base = round(time_s / _TICK_S), _TICK_S
             container.mux(stream.encode(frame))
         container.mux(stream.encode())

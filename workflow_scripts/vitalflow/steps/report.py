@@ -36,7 +36,7 @@ _PACKAGES = (
     "scipy",
     "pandas",
     "av",
-    "mediapipe",
+    "ai-edge-litert",
     "neurokit2",
 )
 _LISTED_EXCLUSIONS = 500

@@ -22,7 +22,8 @@ from pathlib import Path
 
 _LIBRARIES = (
     *("torch", "torch._dynamo", "pandas", "pyarrow.parquet", "scipy.signal", "scipy.io"),
-    *("neurokit2", "av", "mediapipe", "matplotlib.figure", "vitalflow.scoring.scores"),
+    *("neurokit2", "av", "cv2", "ai_edge_litert.interpreter", "matplotlib.figure"),
+    "vitalflow.scoring.scores",
 )
 _REQUEST_BYTES = 2**20
 

@@ -66,9 +66,8 @@ class _Pool:
         if self.sampler == "equal_sources":
             # Where the batch does not divide, the sources take turns at the remainder.
             turns = (step + np.arange(size)) % len(self._by_source)
-            draws = zip(
-                self._by_source, np.bincount(turns, minlength=len(self._by_source)), strict=True
-            )
+            counts = np.bincount(turns, minlength=len(self._by_source)).tolist()
+            draws = zip(self._by_source, counts, strict=True)
             return np.concatenate([rng.choice(rows, n, replace=len(rows) < n) for rows, n in draws])
         # A short last batch is left out, since batch norm cannot train on a single clip.
         epoch, place = divmod(step, max(len(self.rows) // size, 1))
@@ -107,13 +106,16 @@ class TrainingBatches(Dataset[Batch]):
         return self.training.steps or self.steps_per_epoch * (self.training.epochs or 0)
 
     def __getitem__(self, step: int) -> Batch:
+        return stack(self.samples(step))
+
+    def samples(self, step: int) -> list[dict[str, np.ndarray]]:
         rng = np.random.default_rng([self.seed, step])
         samples = []
         for index, start in self.rows_of(step, rng):
             example = self.examples[index]
             views = self.clips.views(example.recording, int(start), rng)
             samples.append([example.sample(view) for view in views])
-        return stack([sample for view in zip(*samples, strict=True) for sample in view])
+        return [sample for view in zip(*samples, strict=True) for sample in view]
 
     def example(self) -> Batch:
         """One clip, as it is read at test time."""

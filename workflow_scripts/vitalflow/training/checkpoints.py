@@ -59,7 +59,7 @@ def load_checkpoint(
             stated = json.loads((file.metadata() or {})["vitalflow"])
         check_version(path, stated)
         description = Description.model_validate(stated)
-    except (OSError, SafetensorError, KeyError, ValueError, ValidationError):
+    except OSError, SafetensorError, KeyError, ValueError, ValidationError:
         raise BadData(f"{path} is not a vitalflow checkpoint") from None
     if description.diagnostic and not own:
         raise BadData(

@@ -19,7 +19,7 @@ from vitalflow.video.frame import Frame
 from vitalflow.video.settings import VideoSettings
 
 VideoSource = VideoFile | ImageFolder | MatVideo
-Frames = Generator[Frame, None, None]
+Frames = Generator[Frame]
 
 _PLANAR_YUV = {f"yuv{j}{sampling}p" for j in ("", "j") for sampling in (420, 422, 444)}
 _PLANAR_YUV_10_BITS = {f"yuv{sampling}p10le" for sampling in (420, 422, 444)}
@@ -57,12 +57,12 @@ def open_footage(source: VideoSource, settings: VideoSettings) -> Footage:
 
 def _decode_with_pyav(path: Path, stamped_s: np.ndarray, times_s: np.ndarray) -> Frames:
     with clocks.open_video(path) as (container, stream):
-        stream.codec_context.thread_count = 1
+        stream.cctx.thread_count = 1
         converter = VideoReformatter()
         in_stored_order = container.format.name == "avi"
         latest = -1
         for index, decoded in enumerate(container.decode(stream)):
-            if decoded.pts is not None and not in_stored_order:
+            if decoded.time is not None and not in_stored_order:
                 index = int(stamped_s.searchsorted(decoded.time - 1e-6))
             # Damage can make the decoder give frames out of turn.
             if not latest < index < len(times_s):

@@ -21,7 +21,7 @@ class Square(NamedTuple):
     # Clockwise.
     roll_rad: float = 0.0
 
-    def scaled(self, factor: float) -> "Square":
+    def scaled(self, factor: float) -> Square:
         return self._replace(side=self.side * factor)
 
     def to_frame(self, points: np.ndarray, size_px: int) -> np.ndarray:
@@ -42,7 +42,7 @@ class Frame:
     quarter_turns: int = 0
 
     @classmethod
-    def of_pixels(cls, time_s: float, pixels: np.ndarray, quarter_turns: int = 0) -> "Frame":
+    def of_pixels(cls, time_s: float, pixels: np.ndarray, quarter_turns: int = 0) -> Frame:
         """From a grey or RGB array of unsigned integers."""
         scale = 255 / np.iinfo(pixels.dtype).max
         if pixels.ndim == 2:

@@ -9,7 +9,7 @@ except ImportError as error:
         raise
     raise UserError(
         f"this build of OpenCV needs libGL and other desktop libraries ({error}). Replace it: "
-        "pip uninstall -y opencv-contrib-python opencv-python && "
+        "pip uninstall -y opencv-python && "
         "pip install --force-reinstall --no-deps opencv-python-headless"
     ) from error
 

@@ -110,7 +110,7 @@ def skin_share(recording: Prepared, layout: Layout) -> np.ndarray:
     seen = np.flatnonzero(recording["valid"])
     chosen = seen[:: -(-len(seen) // _MASK_FRAMES)]
     places = _places(layout, recording["landmarks"][chosen])
-    faces = map(_face, recording["crops"][chosen], places)
+    faces = map(_face, recording["crops"][chosen], places, strict=True)
     return np.mean([skin_mask(face) for face in faces], axis=0)
 
 

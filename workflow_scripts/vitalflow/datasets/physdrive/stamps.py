@@ -37,7 +37,7 @@ def _minute_s(text: str) -> float:
         month_first = parse(text, default=ORIGIN, ignoretz=True)
         year_first = re.match(r"\W*\d{4}", text)
         day_first = parse(text, default=ORIGIN, ignoretz=True, dayfirst=not year_first)
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         return math.nan
     if day_first != month_first:
         raise BadData(f"the date in {text!r} could be day or month first; write it as YYYY-MM-DD")

@@ -58,7 +58,9 @@ class IqMved(Network):
         widths = [width * 2**level for level in range(levels)]
         kernels = [2 ** (level + 1) + 1 for level in range(levels)]
         self.mixer = doppler_mixer(mixer_width)
-        self.encoder = nn.ModuleList(map(_separable, [RANGE_BINS, *widths], widths, kernels))
+        self.encoder = nn.ModuleList(
+            map(_separable, [RANGE_BINS, *widths[:-1]], widths, kernels, strict=True)
+        )
         self.pyramid = _Pyramid(widths[-1])
         latent = widths[0] + widths[levels // 2] + widths[-1]
         # The mean and the log variance, side by side.

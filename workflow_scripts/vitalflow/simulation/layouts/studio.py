@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import TypeVar
 
 import av
 import numpy as np
@@ -20,8 +19,6 @@ from vitalflow.video.opencv import cv2
 
 # Uncompressed formats keep to the smallest frame in which a face is tracked.
 SMALL_PX = 96
-
-_Kind = TypeVar("_Kind")
 
 
 @dataclass(frozen=True)
@@ -42,9 +39,9 @@ class Studio:
             yield cv2.LUT(frame if frame.ndim == 3 else cv2.merge([frame] * 3), table)
 
 
-def takes(
-    person: Person, settings: SimulationSettings, kinds: Sequence[_Kind]
-) -> list[tuple[int, _Kind]]:
+def takes[Kind](
+    person: Person, settings: SimulationSettings, kinds: Sequence[Kind]
+) -> list[tuple[int, Kind]]:
     """The person's numbered recordings. Each person goes on where the one before left off."""
     count = min(settings.recordings, len(kinds))
     first = (person.number - 1) * count
@@ -90,10 +87,10 @@ def _encode(
     with av.open(str(path.absolute()), "w", options={"fflags": "bitexact"}) as container:
         stream = container.add_stream(codec, Fraction(rate_hz).limit_denominator(1000), options)
         assert isinstance(stream, av.VideoStream)
-        stream.pix_fmt = pixel_format
+        stream.cctx.pix_fmt = pixel_format
         for index, pixels in enumerate(frames):
             if index == 0:
-                stream.height, stream.width = pixels.shape[:2]
+                stream.cctx.height, stream.cctx.width = pixels.shape[:2]
             frame = converter.reformat(av.VideoFrame.from_ndarray(pixels), format=pixel_format)
             frame.pts = index
             container.mux(stream.encode(frame))

@@ -7,7 +7,6 @@ import torch
 from vitalflow.experiment.configuration import load_recipes
 from vitalflow.names import SIGNAL_OF_WAVE
 from vitalflow.signals.series import Wave
-from vitalflow.simulation.noise_recording import noise_recording
 from vitalflow.training.checkpoints import Description, load_checkpoint, save_checkpoint
 from vitalflow.training.hardware import Hardware
 from vitalflow.training.inference import predict
@@ -27,17 +26,11 @@ UNTRAINED_PARTS = {"spo2", "breath"}
 pytestmark = pytest.mark.parametrize(("method", "variant", "modality"), RUNS)
 
 
-@pytest.fixture(scope="module")
-def recordings(tmp_path_factory):
-    modalities = {modality for _, _, modality in RUNS}
-    return {name: noise_recording(tmp_path_factory.mktemp("noise"), name) for name in modalities}
-
-
 @pytest.fixture
-def model(method, variant, modality, recordings):
+def model(method, variant, modality, noise):
     torch.manual_seed(0)
     model = Model(RECIPES[method][variant], modality)
-    model.clips.fit([recordings[modality]])
+    model.clips.fit([noise(modality)])
     model.place(Hardware(torch.device("cpu"), bfloat16=False))
     return model
 
@@ -57,8 +50,8 @@ def training_batch(model, recording):
     }
 
 
-def test_the_loss_reaches_the_weights(model, modality, recordings):
-    batch = training_batch(model, recordings[modality])
+def test_the_loss_reaches_the_weights(model, modality, noise):
+    batch = training_batch(model, noise(modality))
     objective = make_objective(model, batch, np.linspace(60, 90, 50))
     loss = objective.backward(model.train(), batch, 0.5)
     gradients = {name: p.grad for name, p in model.network.named_parameters() if p.requires_grad}
@@ -70,8 +63,8 @@ def test_the_loss_reaches_the_weights(model, modality, recordings):
     assert unreached <= UNTRAINED_PARTS
 
 
-def test_a_clips_output_does_not_depend_on_its_batch(model, modality, recordings):
-    clips = [model.clips.read(recordings[modality], start).arrays for start in (0, 17, 40)]
+def test_a_clips_output_does_not_depend_on_its_batch(model, modality, noise):
+    clips = [model.clips.read(noise(modality), start).arrays for start in (0, 17, 40)]
     with torch.no_grad():
         together, alone = model.eval()(stack(clips)), model(stack(clips[1:2]))
     for name in model.recipe.outputs:
@@ -79,8 +72,8 @@ def test_a_clips_output_does_not_depend_on_its_batch(model, modality, recordings
         torch.testing.assert_close(together[name][1:2], alone[name], rtol=0, atol=1e-3 * scale)
 
 
-def test_a_saved_model_predicts_the_same(model, method, variant, modality, recordings, tmp_path):
-    recording, path = recordings[modality], tmp_path / "model.safetensors"
+def test_a_saved_model_predicts_the_same(model, method, variant, modality, noise, tmp_path):
+    recording, path = noise(modality), tmp_path / "model.safetensors"
     with torch.no_grad():
         # Moves batch norm's running statistics off their defaults.
         model.train()(training_batch(model, recording))

@@ -1,22 +1,21 @@
 """The one training loop."""
 
 import math
-import signal
 import time
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 
 import numpy as np
 import torch
-from torch.utils.data import DataLoader
 
 from vitalflow.errors import UserError
 from vitalflow.methods.contract import Batch, Objective, RateHead
 from vitalflow.methods.loading import call
 from vitalflow.training.batches import Example, TrainingBatches, usable_clips, validation_batches
+from vitalflow.training.feeding import feed
 from vitalflow.training.model import Model
 from vitalflow.training.optimisation import make_optimiser, make_schedule
-from vitalflow.training.resuming import REQUESTS_TO_END, Curve, Progress, Resumption
+from vitalflow.training.resuming import Curve, Progress, Resumption
 from vitalflow.training.validation import validate
 
 _MOST_CHECKS = 20
@@ -81,7 +80,7 @@ def train(
     progress = resumption.load(parts, device) if resumption else Progress()
     model.train()
     with ExitStack() as stack:
-        remaining = stack.enter_context(closing(_load(model, batches, progress.step, resumption)))
+        remaining = stack.enter_context(closing(feed(batches, range(progress.step, steps), device)))
         if resumption:
             stack.enter_context(resumption.deferring_signals())
         verb = f"resuming after step {progress.step} of" if progress.step else "starting"
@@ -119,40 +118,6 @@ def make_objective(model: Model, example: Batch, training_hr_bpm: np.ndarray) ->
     for extension in model.recipe.extensions():
         call(extension, objective, model.network, outputs, training_hr_bpm)
     return objective.to(model.hardware.device)
-
-
-def _load(
-    model: Model, batches: TrainingBatches, first_step: int, resumption: Resumption | None
-) -> Generator[Batch, None, None]:
-    device = model.hardware.device
-    loader = iter(
-        DataLoader(
-            batches,
-            batch_size=None,
-            sampler=range(first_step, len(batches)),
-            num_workers=_readers(device),
-            pin_memory=device.type == "cuda",
-            worker_init_fn=_leave_signals_to_the_loop,
-        )
-    )
-    if resumption:
-        resumption.restore_random_states(device)
-    try:
-        yield from loader
-    finally:
-        # Ends the readers now, even if a traceback keeps this frame.
-        del loader
-
-
-def _readers(device: torch.device) -> int:
-    # On a CPU the network needs every core. A GPU leaves them free to read ahead.
-    return torch.get_num_threads() - 1 if device.type == "cuda" else 0
-
-
-def _leave_signals_to_the_loop(_reader: int) -> None:
-    """A scheduler signals every process of a job, and a dying reader would abort the step."""
-    for number in REQUESTS_TO_END:
-        signal.signal(number, signal.SIG_IGN)
 
 
 def _start_rate_heads(model: Model, batches: TrainingBatches) -> None:

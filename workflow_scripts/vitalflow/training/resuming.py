@@ -38,7 +38,6 @@ class Resumption:
         self._path, self._every_s = path, every_s
         self._stamp = [FORMAT_VERSION, fingerprint]
         self._saved_at, self._must_end = time.monotonic(), False
-        self._random_states: dict[str, Tensor] = {}
 
     def load(self, parts: list[Any], device: torch.device) -> Progress:
         """A state from other code, settings or data is ignored."""
@@ -49,17 +48,12 @@ class Resumption:
             return Progress()
         for part, saved in zip(parts, state["parts"], strict=True):
             part.load_state_dict(saved)
-        self._random_states = state["random"]
+        torch.set_rng_state(state["random"]["cpu"])
+        if device.type != "cpu" and device.type in state["random"]:
+            torch.get_device_module(device).set_rng_state(state["random"][device.type])
         progress = Progress(**state["progress"])
         progress.losses = [loss.to(device) for loss in progress.losses]
         return progress
-
-    def restore_random_states(self, device: torch.device) -> None:
-        """Apart from `load`, because starting a loader draws a random number."""
-        if "cpu" in self._random_states:
-            torch.set_rng_state(self._random_states["cpu"])
-        if device.type != "cpu" and device.type in self._random_states:
-            torch.get_device_module(device).set_rng_state(self._random_states[device.type])
 
     @contextmanager
     def deferring_signals(self) -> Iterator[None]:

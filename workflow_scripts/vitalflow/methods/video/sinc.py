@@ -1,5 +1,6 @@
 """SiNC's network, which never shortens time (Speth, Vance, Flynn and Czajka, CVPR 2023)."""
 
+import torch
 from torch import Tensor, nn
 
 from vitalflow.methods.contract import Batch, ClipShape, Network
@@ -27,6 +28,11 @@ class Sinc(Network):
         self.dropout = nn.Dropout3d(dropout)
 
     def forward(self, video: Tensor) -> Batch:
+        # Every layer carries the face itself, beside which bfloat16 rounds much of the pulse away.
+        with torch.autocast(video.device.type, enabled=False):
+            return {"pulse_wave": self._wave(video)}
+
+    def _wave(self, video: Tensor) -> Tensor:
         for n in range(1, 10):
             video = through(video, getattr(self, f"conv{n}"), getattr(self, f"bn{n}"))
             # Pooling commutes with ReLU and with dropping whole channels, so it goes first.
@@ -35,4 +41,4 @@ class Sinc(Network):
             video = video.relu_()
             if n in (3, 5, 7, 9):
                 video = self.dropout(video)
-        return {"pulse_wave": read_out(self.conv10, video).mean((2, 3))}
+        return read_out(self.conv10, video).mean((2, 3))

@@ -1,12 +1,16 @@
 """Only a file's content may cause an exclusion or the loss of a label. All else stops the job."""
 
 import errno
+import gc
 import io
 import os
 import sys
+import weakref
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
+import h5py
 import numpy as np
 import pytest
 
@@ -99,6 +103,26 @@ def test_a_dataset_that_vanishes_after_the_scan_stops_the_job(tmp_path, layout):
             read(recording, tmp_path / "prepared")
         found = survey(recording)
         assert not found.durations_s and "No such file" in reasons(found.problems)
+
+
+def test_a_failed_read_of_hdf5_leaves_no_handle_open(tmp_path, monkeypatch):
+    path = mat73(tmp_path / "a.mat", x=np.ones(3))
+    failures, handles = 0, []
+    monkeypatch.setattr("h5py.File", partial(watched_file, h5py.File, handles))
+    for sound_reads in range(4):
+        with monkeypatch.context() as patch:
+            failing_disk(patch, path, sound_reads)
+            try:
+                read_variable(path, "x")
+            except Inaccessible:
+                failures += 1
+    gc.collect()
+    assert failures and handles and not any(handle() for handle in handles)
+
+
+def watched_file(real, handles, file, mode):
+    handles.append(weakref.ref(file))
+    return real(file, mode)
 
 
 def test_a_listing_that_fails_drops_no_subject(tmp_path, monkeypatch):

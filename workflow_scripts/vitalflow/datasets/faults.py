@@ -49,8 +49,7 @@ def opened(path: Path) -> Iterator[BinaryIO]:
             yield file
         finally:
             if file.fault:
-                with accessing(path):
-                    raise file.fault
+                raise Inaccessible(path, file.fault)
 
 
 @contextmanager
@@ -74,7 +73,8 @@ class _WatchedFile(io.BufferedReader):
     def __init__(self, raw: io.RawIOBase, size: int) -> None:
         super().__init__(raw)
         self._size = size
-        self.fault: OSError | None = None
+        # Not the error itself: its traceback would keep an HDF5 handle alive, and crash the exit.
+        self.fault = ""
 
     def read(self, size: int | None = -1, /) -> bytes:
         # Python allocates all that is asked for, and a damaged header may ask for gigabytes.
@@ -87,5 +87,5 @@ class _WatchedFile(io.BufferedReader):
         try:
             return read(argument)
         except OSError as error:
-            self.fault = error
+            self.fault = error.strerror or str(error)
             raise

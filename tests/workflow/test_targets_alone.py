@@ -45,7 +45,9 @@ def test_a_target_builds_alone(whole, target, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     plan = Plan(Experiment.from_config(SMOKE))
     for job in needed(targets(plan)[target]()):
-        for path in [job.output, plan.experiment.paths.record(job.output)] * (job.step in REUSED):
+        curve = [job.output.with_suffix(".curve.parquet")] * (job.step == "train")
+        written = [job.output, *curve, plan.experiment.paths.record(job.output)]
+        for path in written * (job.step in REUSED):
             path.parent.mkdir(parents=True, exist_ok=True)
             link = partial(shutil.copytree, copy_function=os.link)
             (link if (whole / path).is_dir() else os.link)(whole / path, path)

@@ -58,6 +58,9 @@ class Frames:
         self.crop_share = crop_share
         self._resizes_on_reading = size_px <= _LARGEST_KEPT_PX
         self._blocks: dict[tuple[Path, int], np.ndarray] = {}
+        # One allocation, whose pages cost nothing until used. Blocks scattered over the heap would
+        # each strand ten times their size.
+        self._room = np.empty(_KEPT_BYTES // 4 if self._resizes_on_reading else 0, np.float32)
 
     def read(self, recording: Prepared, indices: np.ndarray) -> np.ndarray:
         """The frames at rising `indices`, which lie close together."""
@@ -80,6 +83,8 @@ class Frames:
         stored = recording["crops"][number * _BLOCK_FRAMES : (number + 1) * _BLOCK_FRAMES]
         block = self.resize(torch.tensor(stored)).numpy()
         # Nothing is evicted: every epoch reads every clip, so no block is more use than another.
-        if (len(self._blocks) + 1) * _BLOCK_FRAMES * block[0].nbytes <= _KEPT_BYTES:
-            self._blocks[key] = block
+        if block.size <= len(self._room):
+            kept, self._room = np.split(self._room, [block.size])
+            kept[:] = block.ravel()
+            self._blocks[key] = kept.reshape(block.shape)
         return block

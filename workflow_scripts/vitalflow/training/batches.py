@@ -106,16 +106,13 @@ class TrainingBatches(Dataset[Batch]):
         return self.training.steps or self.steps_per_epoch * (self.training.epochs or 0)
 
     def __getitem__(self, step: int) -> Batch:
-        return stack(self.samples(step))
-
-    def samples(self, step: int) -> list[dict[str, np.ndarray]]:
         rng = np.random.default_rng([self.seed, step])
         samples = []
         for index, start in self.rows_of(step, rng):
             example = self.examples[index]
             views = self.clips.views(example.recording, int(start), rng)
             samples.append([example.sample(view) for view in views])
-        return [sample for view in zip(*samples, strict=True) for sample in view]
+        return stack([sample for view in zip(*samples, strict=True) for sample in view])
 
     def example(self) -> Batch:
         """One clip, as it is read at test time."""
